@@ -1,0 +1,1 @@
+"""Three ways to run SGD: on d-vectors, on the correlation alone, and in leaps."""

@@ -1,0 +1,76 @@
+"""Run a course on an engine: seed the runs, spread their blocks over threads, show progress."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from tqdm.auto import tqdm
+
+from ridge_bandits.engines import exact, full, leap
+from ridge_bandits.engines.course import BLOCK, LANES, Block, Course, Log, begin
+from ridge_bandits.model.arguments import Array, stream
+from ridge_bandits.model.moments import Problem
+
+_CHUNK = 2**22  # steps of one block between looks at Ctrl-C and the progress bar
+_WORTH_A_THREAD = 2e5  # run-steps
+_STATES, _OWN_STREAM = 0, 1
+_LEAP_FAILURES = {
+    leap.STEPS_TOO_LARGE: "met steps that are too large for it. Use engine='exact'",
+    leap.TOO_MANY_LEAPS: f"needs over {leap.MAX_LEAPS:,} leaps for one run, as m neither moves on nor settles. "
+    "Use a shorter horizon, or engine='exact'",
+}
+
+
+def run(
+    course: Course, starts: Array, seed: int, vectors: bool, handover: float, problem: Problem | None, threads: int
+) -> Log:
+    """Step to `handover`, on d-vectors or on m alone, then leap. Run i depends only on the seed and on i."""
+    runs = len(starts)
+    blocks = np.zeros(-(-runs // LANES), BLOCK)
+    states = stream(seed, _STATES).integers(1, 2**64, (len(blocks), 2, LANES), dtype=np.uint64)
+    blocks["state0"], blocks["state1"] = states[:, 0], states[:, 1]
+    blocks["m"] = np.resize(starts, (len(blocks), LANES))
+    log = Log(np.empty((runs, 4, len(course.grid))), np.full((runs, len(course.levels) - 1), np.inf))
+    cancelled = threading.Event()
+    progress = tqdm(total=runs, delay=5, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
+
+    def in_chunks(advance: Callable[[float, float], None], chunk: int, finished: np.ndarray, share: float) -> None:
+        for start in range(0, int(handover), chunk):
+            if cancelled.is_set() or (course.stop_at_last_level and finished.all()):
+                return
+            stop = min(float(start + chunk), handover)
+            advance(float(start), stop)
+            progress.update(share * (stop - start) / handover)
+
+    def run_alone(block: Block, own: Log, i: int, rng: np.random.Generator) -> None:
+        if problem is not None:
+            if failure := leap.advance(course, block, own, handover, i, rng, problem):
+                raise ValueError(f"engine 'leap' {_LEAP_FAILURES[failure]}")
+            progress.update(int(handover == 0))
+        else:
+            theta = full.start_vector(course.d, block["m"][i])
+            chunk, finished = 1 + LANES * _CHUNK // (2 * course.d), block["finished"][i : i + 1]
+            in_chunks(lambda *span: full.advance(course, block, own, *span, i, rng, theta), chunk, finished, 1)
+
+    def run_block(index: int) -> None:
+        block, mine = blocks[index], slice(index * LANES, (index + 1) * LANES)
+        own = Log(log.records[mine], log.passage[mine])
+        begin(course, block, own)
+        if not vectors:
+            in_chunks(lambda *span: exact.advance(course, block, own, *span), _CHUNK, block["finished"], len(own.records))
+        for i, run_number in enumerate(range(runs)[mine] if vectors or problem is not None else []):
+            if not cancelled.is_set():
+                run_alone(block, own, i, stream(seed, _OWN_STREAM, run_number))
+
+    with progress:
+        if min(threads, len(blocks)) == 1 or runs * course.grid[-1] < _WORTH_A_THREAD:
+            for index in range(len(blocks)):
+                run_block(index)
+            return log
+        with ThreadPoolExecutor(threads) as pool:
+            try:
+                list(pool.map(run_block, range(len(blocks))))
+            finally:
+                cancelled.set()
+    return log

@@ -1,0 +1,82 @@
+"""SGD reduced to the correlation m. It has the full engine's law, at a cost that does not depend on d.
+
+With w = <θ*, Z> = √(1 - m²)·X, the played action has correlation c·m + σ·w, and
+
+    g = η σ f'(c)·(reward - f(c)),        m' = (m + g·w) / √(1 + g²).
+
+Every inner loop runs across a block of runs, which LLVM turns into SIMD instructions.
+"""
+
+import math
+
+import numpy as np
+
+from ridge_bandits.engines import draws
+from ridge_bandits.engines.course import LANES, Block, Course, Log, observe, react, record, score
+from ridge_bandits.model.compiled import inlined, kernel
+from ridge_bandits.model.native_link import apply
+from ridge_bandits.model.noise import GAUSSIAN
+
+
+@inlined
+def _isotropic_constants(course: Course, block: Block) -> None:
+    """A uniform action is equation (2) with a fresh c = <θ, a>, of either sign, at every step."""
+    for i in range(LANES):
+        block.c[i] = draws.coordinate(draws.random_bits(block, i), course.d)
+        block.sigma[i] = math.sqrt(max(1 - block.c[i] ** 2, 0.0))
+    apply(course.f, block.c, block.value)
+    apply(course.df, block.c, block.k)
+    for i in range(LANES):
+        block.k[i] *= course.stages[block.stage[i]].eta * block.sigma[i]
+
+
+@inlined
+def _draw_noise(course: Course, block: Block) -> None:
+    if course.noise_law == GAUSSIAN:
+        for i in range(LANES):
+            block.noise[i] = draws.gaussian(draws.random_bits(block, i))
+    else:
+        for i in range(LANES):
+            block.noise[i] = draws.bounded_noise(draws.random_bits(block, i), course.noise_law)
+
+
+@inlined
+def _step(course: Course, block: Block) -> int:
+    """One pull in every lane. Returns how many lanes have an event."""
+    if course.isotropic:
+        _isotropic_constants(course, block)
+    for i in range(LANES):
+        x = draws.coordinate(draws.random_bits(block, i), course.d - 1)
+        block.w[i] = math.sqrt(max(1 - block.m[i] ** 2, 0.0)) * x
+        block.played[i] = block.c[i] * block.m[i] + block.sigma[i] * block.w[i]
+    _draw_noise(course, block)
+    apply(course.f, block.played, block.paid)
+    if course.regret_at_estimate:
+        apply(course.f, block.m, block.played)
+    events = 0
+    for i in range(LANES):
+        reward = block.paid[i] + course.noise_scale * block.noise[i]
+        g = block.k[i] * (reward - block.value[i])
+        block.m[i] = min(max((block.m[i] + g * block.w[i]) / math.sqrt(1 + g * g), -1.0), 1.0)
+        at_action, at_estimate = block.paid[i], block.played[i]
+        block.regret[i] += course.top - (at_estimate if course.regret_at_estimate else at_action)
+        events += observe(course, block, i, reward)
+    return events
+
+
+@kernel
+def advance(course: Course, block: Block, log: Log, start: float, stop: float) -> None:
+    """Take every run of the block from time `start` to `stop`."""
+    point = np.searchsorted(course.grid, start, side="right")
+    for t in range(int(start) + 1, int(stop) + 1):
+        if _step(course, block):
+            for i in range(len(log.records)):
+                now = score(course, block.m[i])
+                if block.left[i] <= 0 or now >= block.trigger[i]:
+                    react(course, block, log, i, float(t), now)
+            if course.stop_at_last_level and block.finished.all():
+                return
+        if t == course.grid[point]:
+            for i in range(len(log.records)):
+                record(course, block, log, i, point)
+            point += 1

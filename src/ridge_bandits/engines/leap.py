@@ -1,0 +1,129 @@
+"""Many tiny steps at once: Heun's method on the angle's diffusion. An approximation, whose cost grows as log T.
+
+A leap is kept short enough that drift and variance barely change over it. A run that has settled in
+a deep well of its stage is not moved at all, but drawn from the well's stationary law.
+"""
+
+import math
+
+import numpy as np
+
+from ridge_bandits.engines.course import Block, Course, Log, react, record, score
+from ridge_bandits.engines.diffusion import Motion, motion, rest, stationary_law, to_pole
+from ridge_bandits.model.compiled import inlined, kernel
+from ridge_bandits.model.moments import Problem, distance_to_kink, workspace
+from ridge_bandits.model.schedules import Schedule
+
+LARGEST_STEP = 0.1  # of √(E g²). The terms that the diffusion drops are about 2·E g² of those it keeps.
+MAX_LEAPS = 3_000_000
+DONE, STEPS_TOO_LARGE, TOO_MANY_LEAPS = range(3)
+
+_DRIFT_SHARE, _NOISE_SHARE = 0.03, 0.1  # of the local scale, that one leap may cover
+_RELAXATION_SHARE = 0.15
+_SETTLED = 20  # relaxation times, after which a run has forgotten where it was
+_RETRY = 2000  # leaps before looking again for a stationary law
+
+
+def merged(schedule: Schedule) -> Schedule:
+    """Join neighbouring stages that share σ and whose η agree to 1%, keeping Σ η. Lemma 4.2 has d of them."""
+    if len(schedule) < 1000 or schedule.watches_m:
+        return schedule
+    band = np.floor(100 * np.log(np.maximum(schedule.eta, 1e-300)))
+    starts = np.flatnonzero(np.r_[True, (np.diff(band) != 0) | (np.diff(schedule.sigma) != 0)])
+    steps = np.add.reduceat(schedule.steps, starts)
+    eta = np.add.reduceat(schedule.steps * schedule.eta, starts) / steps
+    return Schedule.from_arrays(steps, eta, schedule.sigma[starts])
+
+
+@inlined
+def _local_scale(p: Problem, block: Block, i: int, angle: float) -> float:
+    """How far the angle can move before the drift may look different."""
+    m, blur = math.cos(angle), 1 / math.sqrt(p.d)
+    to_kink = max(distance_to_kink(p.kinks, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
+    return min(to_pole(angle), max(abs(m), blur), 2 * to_kink)
+
+
+@inlined
+def _folded(course: Course, angle: float) -> float:
+    """Reflect into (0, π), or for an even link into (0, π/2]."""
+    angle = min(max(math.pi - abs(math.pi - abs(angle)), 1e-30), math.pi - 1e-12)
+    return to_pole(angle) if course.even else angle
+
+
+@inlined
+def _longest_leap(course: Course, block: Block, i: int, here: Motion, stiffness: float, scale: float) -> float:
+    pulls = min(
+        _DRIFT_SHARE * scale / abs(here.drift),
+        (_NOISE_SHARE * scale) ** 2 / here.variance,
+        _RELAXATION_SHARE / abs(stiffness),
+    )
+    if course.adaptive:  # its guess at m must not go stale
+        stage = course.stages[block.stage[i]]
+        climb = stage.response * (course.top - here.regret - stage.expected)
+        if block.position[i] > 0 or climb > 0:
+            pulls = min(pulls, 1 / abs(climb))
+        pulls = min(pulls, stage.window / 8)
+    return pulls
+
+
+@inlined
+def _bridge_reach(move: float, variance: float, rng: np.random.Generator) -> float:
+    """The maximum of a Brownian bridge from 0 to `move`."""
+    return (move + math.sqrt(move * move - 2 * variance * math.log(1 - rng.random()))) / 2
+
+
+@kernel
+def advance(course: Course, block: Block, log: Log, start: float, i: int, rng: np.random.Generator, p: Problem) -> int:
+    """Take run i of the block from time `start` to the horizon. Returns DONE, or why it could not."""
+    work, grid = workspace(), course.grid
+    angle, t = _folded(course, max(math.acos(block.m[i]), 1e-12)), start
+    law, law_stage, relaxation, retry_at, leaps = np.empty((3, 0)), -1, 0.0, 0, 0
+    for point in range(np.searchsorted(grid, start, side="right"), len(grid)):
+        # Count down rather than up: a late stage can be shorter than the rounding error of t.
+        span = math.inf if point == len(grid) - 1 and course.ends_with_stages else grid[point] - t
+        while span > 0 and not block.finished[i]:
+            leaps += 1
+            if leaps > MAX_LEAPS + 100 * (len(grid) + len(course.stages)):
+                return TOO_MANY_LEAPS
+            if law_stage != block.stage[i]:
+                law, law_stage, retry_at = np.empty((3, 0)), block.stage[i], 0
+            pulls = min(span, math.inf if course.adaptive else block.left[i])
+            if law.size and pulls > _SETTLED / 2 * relaxation:
+                angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, rng)
+            else:
+                here, scale = motion(course, p, block, i, angle, work), _local_scale(p, block, i, angle)
+                if here.step_square > 2 * LARGEST_STEP**2:
+                    return STEPS_TOO_LARGE
+                nudge = 1e-3 * scale
+                stiffness = (here.drift - motion(course, p, block, i, angle + nudge, work).drift) / nudge
+                at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
+                if at_rest and pulls * stiffness > _SETTLED and leaps >= retry_at and not course.adaptive:
+                    relaxation, retry_at = 1 / stiffness, leaps + _RETRY
+                    depth = 10 + math.log(min(block.left[i], grid[-1]) * stiffness)
+                    spread = math.sqrt(here.variance * relaxation / 2)
+                    law = stationary_law(course, p, block, i, angle, spread, depth, work)
+                    if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
+                        law = np.empty((3, 0))
+                    continue
+                pulls = min(pulls, _longest_leap(course, block, i, here, stiffness, scale))
+                kick = math.sqrt(pulls) * rng.standard_normal()
+                guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
+                there = motion(course, p, block, i, _folded(course, guess), work)
+                move = guess - angle + (there.drift - here.drift) * pulls / 2
+                least = max(angle - _bridge_reach(-move, here.variance * pulls, rng), 0.0)
+                greatest = min(angle + _bridge_reach(move, here.variance * pulls, rng), math.pi)
+                angle, regret = angle + move, pulls * (here.regret + there.regret) / 2
+            angle, reached = _folded(course, angle), math.cos(least)
+            block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
+            block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
+            block.highest[i] = max(block.highest[i], reached)
+            t, span = t + pulls, span - pulls
+            if course.adaptive:
+                noise = course.noise_scale * math.sqrt(pulls) * rng.standard_normal()
+                block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
+            block.left[i] = 0.0 if course.adaptive else block.left[i] - pulls
+            if block.left[i] <= 0 or reached >= block.trigger[i]:
+                react(course, block, log, i, t - pulls / 2, reached)
+        t = grid[point]
+        record(course, block, log, i, point)
+    return DONE

@@ -1,0 +1,1 @@
+"""What every experiment is built from: settings, statistics, verdicts and plots."""

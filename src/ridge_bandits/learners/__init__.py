@@ -1,0 +1,1 @@
+"""Bandit algorithms behind one ask/tell protocol, and the loop that plays them."""

@@ -1,0 +1,105 @@
+"""Play any learner against fresh bandits."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm.auto import tqdm
+
+from ridge_bandits.learners.bandit import Bandit
+from ridge_bandits.learners.protocol import Factory, Player
+from ridge_bandits.model.arguments import (
+    MAX_PULLS,
+    MAX_RUNS,
+    MAX_VECTOR_D,
+    Array,
+    dimension,
+    entropy,
+    real,
+    whole,
+)
+from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.records import tidy, time_grid
+
+
+def games(
+    factory: Factory,
+    link: str | Link,
+    d: int,
+    runs: int,
+    seed: int | None = None,
+    *,
+    noise: float | str | Noise = 1.0,
+    m1: float | None = None,
+    radius: float = 1.0,
+) -> Iterator[tuple[Bandit, Player]]:
+    """A bandit and its learner for each run. Run i is the same whatever the number of runs."""
+    if not callable(factory):
+        raise ValueError(f"factory must be a class or function that takes link, d and seed, not {factory!r}")
+    link, d, noise, seed = as_link(link), dimension(d, MAX_VECTOR_D), as_noise(noise), entropy(seed)
+    radius, m1 = real("radius", radius, 0, 1), None if m1 is None else real("m1", m1, -1, 1)
+    for run in tqdm(range(whole("runs", runs, 1, MAX_RUNS)), unit="run", delay=5, leave=False):
+        bandit = Bandit(link, d, seed, run, noise, radius)
+        yield bandit, bandit.admit(factory, m1)
+
+
+def _record(bandit: Bandit, learner: Player, grid: Array) -> tuple[list[float], list[float]]:
+    times = [*map(int, grid), math.inf]
+    m: list[float] = []
+    regret: list[float] = []
+    total = 0.0
+    for t, pulls, rate, _ in bandit.rounds(learner, grid[-1]):
+        while times[len(m)] < t + pulls:
+            regret.append(total + rate * (times[len(m)] - t))
+            m.append(bandit.correlation(learner))
+        total += rate * pulls
+    return [*m, bandit.correlation(learner)], [*regret, total]
+
+
+def play(
+    factory: Factory,
+    link: str | Link,
+    d: int,
+    horizon: float,
+    runs: int = 1,
+    seed: int | None = None,
+    *,
+    points: Any = 200,
+    **setting: Any,
+) -> pd.DataFrame:
+    """The table `run, t, m, regret` of one learner per run, each built by `factory(link=, d=, seed=)`.
+
+    `setting` may hold `noise`; `m1`, to hand the learner a `start` of that correlation; and `radius`,
+    the norm of θ*.
+    """
+    horizon, runs = whole("horizon", horizon, 1, MAX_PULLS), whole("runs", runs, 1, MAX_RUNS)
+    grid = time_grid(float(horizon), points, runs)
+    m, regret = np.empty((2, runs, len(grid)))
+    for run, game in enumerate(games(factory, link, d, runs, seed, **setting)):
+        m[run], regret[run] = _record(*game, grid)
+    return tidy(grid, m=m, regret=regret)
+
+
+def pulls_to_reach(
+    level: float,
+    factory: Factory,
+    link: str | Link,
+    d: int,
+    horizon: float,
+    runs: int = 1,
+    seed: int | None = None,
+    **setting: Any,
+) -> Array:
+    """When each run's estimate first has correlation `level`; infinity if not within the horizon."""
+    level, horizon = real("level", level, -1, 1), whole("horizon", horizon, 1, MAX_PULLS)
+
+    def passage(bandit: Bandit, learner: Player) -> float:
+        for t, *_ in bandit.rounds(learner, horizon):
+            if bandit.correlation(learner) >= level:
+                return t
+        return horizon if bandit.correlation(learner) >= level else math.inf
+
+    return np.array([passage(*game) for game in games(factory, link, d, runs, seed, **setting)], dtype=float)

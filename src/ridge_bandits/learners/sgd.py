@@ -1,0 +1,65 @@
+"""The paper's algorithm, as a learner."""
+
+from typing import Any
+
+from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.model.adaptive import adaptive_table
+from ridge_bandits.model.arguments import MAX_PULLS, Array, choice
+from ridge_bandits.model.links import Link
+from ridge_bandits.model.named_schedules import NAMED, named_schedule, needs_horizon
+from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.schedules import as_schedule
+from ridge_bandits.model.stages import stage_table, steer
+from ridge_bandits.model.step import descend, explore
+
+
+class SGD(Learner):
+    """Spherical SGD on the squared loss, exploring around its estimate. It keeps its last stage for ever.
+
+    `noise` is the rewards' standard deviation; only the adaptive schedule reads it.
+    """
+
+    def __init__(
+        self,
+        link: str | Link,
+        d: int,
+        schedule: Any = "adaptive",
+        seed: int | None = None,
+        start: Any = None,
+        noise: float | str | Noise = 1.0,
+    ) -> None:
+        super().__init__(link, d, seed, start)
+        noise_scale = as_noise(noise).scale
+        if isinstance(schedule, str) and choice("schedule", schedule, ["adaptive", *NAMED]) != "adaptive":
+            endless = {"horizon": MAX_PULLS / 10} if needs_horizon(schedule) else {}
+            schedule = named_schedule(schedule, self.link, self.d, **endless)
+        self._adaptive = isinstance(schedule, str)
+        if self._adaptive:
+            self._stages = adaptive_table(self.link, self.d, noise_scale)
+        elif (schedule := as_schedule(schedule)).watches_m:
+            raise ValueError("schedule ends a stage at a true correlation, which a learner cannot see")
+        else:
+            self._stages = stage_table(schedule, self.link)
+        self._position = 0.0
+        self._enter_stage()
+
+    def _enter_stage(self) -> None:
+        stage = self._stages[round(self._position)].item()
+        self._left, _, self.eta, self.sigma, _, self._value, self._slope, self._expected, _, self._response = stage
+        self._surplus = 0.0
+
+    def choose(self) -> tuple[Array, float]:
+        action = self.rng.standard_normal(self.d)
+        explore(self.theta, self.sigma, action)
+        return action, 1
+
+    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
+        descend(self.theta, action, mean_reward, self.eta, self._value, self._slope)
+        self._surplus += mean_reward - self._expected
+        self._left -= 1
+        if self._left <= 0:
+            if self._adaptive:
+                self._position = steer(self._position, self._surplus, self._response, len(self._stages))
+            else:
+                self._position = min(self._position + 1, len(self._stages) - 1)
+            self._enter_stage()

@@ -1,0 +1,1 @@
+"""The problem itself: links, noise, the sphere, schedules and what theory predicts."""

@@ -1,0 +1,56 @@
+"""numba decorators, with a disk cache that neither goes stale nor suffers from concurrent writers."""
+
+import hashlib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from filelock import FileLock
+from numba.core.caching import FunctionCache
+from platformdirs import user_cache_path
+
+from ridge_bandits.model.sources import sources
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+# NumPy's error model drops the zero-division branches that would stop vectorisation.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}
+
+
+@cache
+def _cache_folder(file: Path) -> Path:
+    # numba watches only the function's own file, so the folder's name covers its callees too.
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources(file)))
+    return Path(numba.config.CACHE_DIR or user_cache_path("ridge-bandits")) / digest.hexdigest()[:16]
+
+
+class _LockedCache(FunctionCache):
+    def save_overload(self, sig: Any, data: Any) -> None:
+        self._impl.locator.ensure_cache_path()
+        with FileLock(Path(self.cache_path) / "lock"):
+            super().save_overload(sig, data)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls: cached on disk, and releasing the GIL."""
+    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
+    folder, users_folder = _cache_folder(Path(inspect.getfile(function)).resolve()), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    try:
+        dispatcher._cache = _LockedCache(function)
+    finally:
+        numba.config.CACHE_DIR = users_folder
+    return dispatcher
+
+
+def inlined(function: Function) -> Function:
+    """Compile a helper into the kernels that call it. Python cannot call it."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+
+
+def summing(function: Function) -> Function:
+    """As `inlined`, but sums may be reordered, which lets reductions vectorise."""
+    options = OPTIONS | {"fastmath": {"contract", "reassoc", "nsz"}}
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function)

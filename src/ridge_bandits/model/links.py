@@ -1,0 +1,108 @@
+"""A link function f on [-1, 1], with its derivative and its kinks."""
+
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import sympy
+from scipy.special import erf
+
+from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.expression import X, parse, select
+
+MAX_VALUE = 1e6
+GRID = np.arange(-4000, 4001) / 4000
+_NUMPY = {"select": lambda u, a, b: np.where(u > 0, a, b), "erf": erf, "undefined": lambda x: np.nan}
+
+
+def _numeric(expression: sympy.Expr) -> Callable[[Any], Any]:
+    function = sympy.lambdify(X, expression, [_NUMPY, "numpy"], cse=True, docstring_limit=0)
+
+    def evaluate(x: Any) -> Any:
+        x = np.minimum(np.maximum(x, -1.0), 1.0)  # rounding can push an inner product just outside
+        with np.errstate(all="ignore"):  # a branch that is not selected may be undefined
+            return function(x) + 0 * x
+
+    return evaluate
+
+
+def _crossings(expression: sympy.Expr) -> Array:
+    """Where an expression changes sign, as the two neighbouring floats on either side: shape (2, n)."""
+    u = _numeric(expression)
+    sign = np.nan_to_num(np.sign(u(GRID)))
+    zero = np.flatnonzero((sign[1:-1] == 0) & ((sign[:-2] != 0) | (sign[2:] != 0))) + 1
+    cell = np.flatnonzero(sign[:-1] * sign[1:] < 0)
+    left, right = GRID[cell], GRID[cell + 1]
+    for _ in range(60 if len(cell) else 0):
+        middle = (left + right) / 2
+        same = np.sign(u(middle)) == sign[cell]
+        left, right = np.where(same, middle, left), np.where(same, right, middle)
+    return np.array([[*GRID[zero], *left], [*GRID[zero], *right]])
+
+
+class Link:
+    """`Link("x^3")` is callable on numbers and arrays, and so is its `derivative`."""
+
+    def __init__(self, text: str) -> None:
+        self.expression = parse(text)
+        self.text = " ".join(text.split())
+        self._value = _numeric(self.expression)
+        crossings = np.hstack([np.empty((2, 0)), *map(_crossings, self._switches())])
+        self._require_finite(crossings.ravel())
+        self.kinks: Array = np.unique(crossings[0].round(14))
+        values = self(GRID)
+        self.even = bool(np.ptp(values) > 0 and np.abs(values - values[::-1]).max() <= 1e-12 * np.ptp(values))
+        self.top = float(self(1.0))
+
+    def __call__(self, x: Any) -> Any:
+        return self._value(x)
+
+    @cached_property
+    def slope_expression(self) -> sympy.Expr:
+        return self.expression.diff(X)
+
+    @cached_property
+    def derivative(self) -> Callable[[Any], Any]:
+        return _numeric(self.slope_expression)
+
+    def score(self, m: Any) -> Any:
+        """How good a correlation is: an even link cannot tell θ* from -θ*."""
+        return abs(m) if self.even else m
+
+    def _switches(self) -> set[sympy.Expr]:
+        """The expressions at whose zeros f may fail to be smooth."""
+        parts = self.expression.atoms(select, sympy.log, sympy.Pow)
+        rough = (part for part in parts if not (part.is_Pow and part.exp.is_Integer and part.exp > 0))
+        return {part.args[0] for part in rough if part.args[0].diff(X) != 0}
+
+    def _require_finite(self, suspects: Array) -> None:
+        x, width = np.concatenate([GRID, suspects]), GRID[1] - GRID[0]
+        for _ in range(7):  # zoom in on the largest value, to find a pole between grid points
+            size = np.nan_to_num(np.abs(self(x)), nan=np.inf)
+            worst = float(np.clip(x[size.argmax()], -1, 1))
+            if size.max() > MAX_VALUE:
+                hint = " For a fractional power write |x|^p, or sign(x)*|x|^p." * bool(np.isnan(self(-0.5)))
+                raise ValueError(
+                    f"link {self.text!r} must be finite on [-1, 1] (at most {MAX_VALUE:g} in size), "
+                    f"but is {self(worst):g} at x = {worst:.6g}.{hint}"
+                )
+            x, width = worst + width * np.linspace(-1, 1, 201), width / 100
+
+    def __repr__(self) -> str:
+        return f"Link({self.text!r})"
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __reduce__(self) -> tuple[Callable[[str], "Link"], tuple[str]]:
+        return as_link, (self.text,)
+
+
+_remembered = lru_cache(maxsize=256)(Link)
+
+
+def as_link(link: "str | Link") -> Link:
+    if isinstance(link, Link):
+        return link
+    return _remembered(link) if isinstance(link, str) else Link(link)

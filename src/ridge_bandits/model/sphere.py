@@ -1,0 +1,38 @@
+"""Uniform points on the unit sphere of R^d, and the law of one coordinate."""
+
+import math
+
+import numpy as np
+
+from ridge_bandits.model.arguments import Array
+
+TAIL = 8.0  # standard deviations that quadrature covers
+
+
+def uniform(d: int, rng: np.random.Generator, count: int | None = None) -> Array:
+    """One uniform unit vector, or `count` of them as rows."""
+    points = rng.standard_normal(d if count is None else (count, d))
+    return points / np.linalg.norm(points, axis=-1, keepdims=True)
+
+
+def at_correlation(pole: Array, m: float, rng: np.random.Generator) -> Array:
+    """A uniform unit vector among those with inner product m with the unit vector `pole`."""
+    side = rng.standard_normal(len(pole))
+    side -= (side @ pole) * pole
+    return m * pole + math.sqrt(1 - m * m) * side / np.linalg.norm(side)
+
+
+def coordinate(d: int, rng: np.random.Generator, count: int | None = None) -> Array:
+    """Draws of one coordinate of a uniform point, without the other d - 1."""
+    return 2 * np.asarray(rng.beta((d - 1) / 2, (d - 1) / 2, count)) - 1
+
+
+def quadrature(d: int, nodes: int = 48) -> tuple[Array, Array]:
+    """Nodes x and weights w with Σ w·g(x) ≈ E g(X), for X one coordinate of a uniform point.
+
+    The midpoint rule in the angle arcsin x, whose density cos^(d-2) is smooth for every d ≥ 2.
+    """
+    reach = min(math.pi / 2, TAIL / math.sqrt(d - 1))
+    x = np.sin(reach * (2 * np.arange(nodes) + 1 - nodes) / nodes)
+    weights = np.exp((d - 2) / 2 * np.log1p(-x * x))
+    return x, weights / weights.sum()

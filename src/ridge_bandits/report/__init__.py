@@ -1,0 +1,1 @@
+"""The ledger, tables and pages made from verdicts."""
