@@ -17,6 +17,8 @@ _HOMES = {
     "Learner": "learners.protocol",
     "play": "learners.play",
     "SGD": "learners.sgd",
+    "read_results": "pipeline.storage",
+    "describe_results": "pipeline.storage",
 }
 __all__ = sorted(_HOMES)
 

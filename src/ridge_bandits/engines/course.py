@@ -10,20 +10,29 @@ from ridge_bandits.model.compiled import inlined, kernel
 from ridge_bandits.model.stages import Stages, steer
 
 LANES = 32
+BATCH = 8  # steps whose random numbers are drawn together
 _REALS = [
     *["m", "regret", "lowest", "highest"],
     *["left", "trigger", "position", "surplus"],  # steps left in the stage; the score that is an event
     *["c", "sigma", "k", "value", "expected"],  # the stage's constants, with k = η σ f'(c)
-    *["w", "noise", "played", "paid"],  # the exact engine's step in progress
+    *["w", "played", "paid"],  # the exact engine's step in progress
 ]
 # A block holds LANES runs, field by field. One record type tells LLVM that no two fields overlap.
 BLOCK = np.dtype(
     [(name, np.float64, LANES) for name in _REALS]
     + [(name, np.int64, LANES) for name in ["stage", "passed", "finished"]]
-    + [(name, np.uint64, LANES) for name in ["state0", "state1"]],
+    + [(name, np.uint64, LANES) for name in ["state0", "state1"]]
+    + [(name, np.uint32, BATCH * LANES) for name in ["radial", "angular"]]
+    + [(name, np.float32, BATCH * LANES) for name in ["x", "noise", "overlap"]],
     align=True,
 )
 Block = Any
+
+
+def new_blocks(count: int) -> np.ndarray:
+    """Zeroed blocks that start on a cache line, as a vector that straddles two is much slower to reload."""
+    memory = np.zeros(count * BLOCK.itemsize + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][: count * BLOCK.itemsize].view(BLOCK)
 
 
 class Course(NamedTuple):
@@ -66,6 +75,16 @@ def _enter(course: Course, block: Block, i: int, index: int) -> None:
     block.k[i] = stage.eta * stage.sigma * stage.slope
 
 
+@inlined
+def adapt(course: Course, block: Block, i: int) -> None:
+    """Update the adaptive schedule of run i, if that is due."""
+    if course.adaptive and block.left[i] <= 0:
+        response = course.stages[block.stage[i]].response
+        block.position[i] = steer(block.position[i], block.surplus[i], response, len(course.stages))
+        block.surplus[i] = 0.0
+        _enter(course, block, i, int(block.position[i] + 0.5))
+
+
 @kernel
 def react(course: Course, block: Block, log: Log, i: int, t: float, reached: float) -> None:
     """Run i has used up its stage, or its score has `reached` its trigger."""
@@ -75,10 +94,7 @@ def react(course: Course, block: Block, log: Log, i: int, t: float, reached: flo
         block.passed[i] += 1
     if course.stop_at_last_level and block.passed[i] == len(course.levels) - 1:
         block.finished[i] = True
-    if course.adaptive and block.left[i] <= 0:
-        block.position[i] = steer(block.position[i], block.surplus[i], stages[block.stage[i]].response, last + 1)
-        block.surplus[i] = 0.0
-        _enter(course, block, i, round(block.position[i]))
+    adapt(course, block, i)
     while block.stage[i] < last and (block.left[i] <= 0 or reached >= stages[block.stage[i]].until):
         _enter(course, block, i, block.stage[i] + 1)
     if block.left[i] <= 0:  # the last stage goes on to the horizon

@@ -47,7 +47,7 @@ def stationary_law(
     law = np.empty((3, 2 * SIDE + 1))
     centre = motion(course, p, block, i, angle, work)
     law[0, SIDE], law[1, SIDE], law[2, SIDE] = angle, 0.0, centre.regret
-    first = last = SIDE
+    first, last, top = SIDE, SIDE, 0.0
     for side in (-1, 1):
         j, before, peak = SIDE, centre, 0.0
         while law[1, j] > peak - depth:
@@ -59,27 +59,53 @@ def stationary_law(
             rise -= math.log(here.variance / before.variance)
             if not (rise <= 0 or law[1, j] >= peak):
                 return law[:, :0].copy()
-            law[0, j + side], law[1, j + side], law[2, j + side] = law[0, j] + stride, law[1, j] + rise, here.regret
+            law[0, j + side], law[1, j + side], law[2, j + side] = (
+                law[0, j] + stride,
+                law[1, j] + rise,
+                here.regret,
+            )
             j, before, peak = j + side, here, max(peak, law[1, j + side])
-        first, last = min(first, j), max(last, j)
+        first, last, top = min(first, j), max(last, j), max(top, peak)
+    for j in range(first, last + 1):
+        law[1, j] -= top
     return law[:, first : last + 1].copy()
 
 
 @summing
-def rest(law: Array, pulls: float, relaxations: float, rng: np.random.Generator) -> tuple[float, float, float, float]:
-    """After many relaxation times in a stationary law: the angle, the regret, and the least and greatest angles."""
-    peak = -math.inf
+def _reach(law: Array, log_density: float) -> tuple[float, float]:
+    """The least and greatest angles at which the law is that dense, relative to its peak."""
+    least, greatest = math.pi, 0.0
     for j in range(law.shape[1]):
-        peak = max(peak, law[1, j])
+        if law[1, j] > log_density:
+            least, greatest = min(least, law[0, j]), max(greatest, law[0, j])
+    return least, greatest
+
+
+@summing
+def relaxation_time(law: Array, variance: float) -> float:
+    """How long the diffusion takes to cross the bulk of its stationary law."""
+    least, greatest = _reach(law, -2.0)  # two standard deviations each way, were it Gaussian
+    return 2 * (max(greatest - least, 0.0) / 4) ** 2 / variance
+
+
+@summing
+def rest(
+    law: Array, pulls: float, relaxations: float, rng: np.random.Generator
+) -> tuple[float, float, float, float]:
+    """After many relaxation times in a stationary law: the angle, the regret, and the least and greatest angles."""
     mass = mean = square = 0.0
-    chosen, least, greatest = 1, math.pi, 0.0
+    chosen = 1
     for j in range(1, law.shape[1] - 1):
-        weight = math.exp(law[1, j] - peak) * (law[0, j + 1] - law[0, j - 1])
+        weight = math.exp(law[1, j]) * (law[0, j + 1] - law[0, j - 1])
         mass, mean, square = mass + weight, mean + weight * law[2, j], square + weight * law[2, j] ** 2
         if rng.random() * mass < weight:
             chosen = j
-        if law[1, j] > peak - math.log(relaxations):
-            least, greatest = min(least, law[0, j]), max(greatest, law[0, j])
+    least, greatest = _reach(law, -math.log(relaxations))
     low, high = (law[0, chosen - 1] + law[0, chosen]) / 2, (law[0, chosen] + law[0, chosen + 1]) / 2
     error = math.sqrt(2 * max(square / mass - (mean / mass) ** 2, 0.0) / relaxations)
-    return low + (high - low) * rng.random(), pulls * (mean / mass + error * rng.standard_normal()), least, greatest
+    return (
+        low + (high - low) * rng.random(),
+        pulls * (mean / mass + error * rng.standard_normal()),
+        least,
+        greatest,
+    )

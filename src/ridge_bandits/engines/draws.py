@@ -1,14 +1,18 @@
-"""The exact engine's random draws. Each run has a generator, and nothing branches, so lanes vectorise."""
+"""The exact engine's random draws, a batch of steps at a time.
+
+Each run has its own generator. Nothing branches and the transforms are in float32, so all of it vectorises.
+Several short passes beat one long one, which the processor could not overlap with the next.
+"""
 
 import math
 from typing import Any
 
 import numpy as np
-from numpy import float32, uint64
+from numpy import float32, uint32, uint64
 
-from ridge_bandits.engines.course import Block
+from ridge_bandits.engines.course import BATCH, LANES, Block
 from ridge_bandits.model.compiled import inlined
-from ridge_bandits.model.noise import RADEMACHER
+from ridge_bandits.model.noise import GAUSSIAN, RADEMACHER
 from ridge_bandits.model.vector_math import expm1_32, log32, sin32
 
 
@@ -18,42 +22,62 @@ def _rotate(x: Any, by: int) -> Any:
 
 
 @inlined
-def random_bits(block: Block, i: int) -> Any:
-    """64 bits from Blackman and Vigna's xoroshiro128++."""
-    s0, s1 = block.state0[i], block.state1[i]
-    mixed = s0 ^ s1
-    block.state0[i], block.state1[i] = _rotate(s0, 49) ^ mixed ^ (mixed << uint64(21)), _rotate(mixed, 28)
-    return _rotate(s0 + s1, 17) + s0
+def _fresh_bits(block: Block) -> None:
+    """Two words for each lane and step, from Blackman and Vigna's xoroshiro128++."""
+    for step in range(BATCH):
+        for i in range(LANES):
+            s0, s1 = block.state0[i], block.state1[i]
+            bits, mixed = _rotate(s0 + s1, 17) + s0, s0 ^ s1
+            block.state0[i], block.state1[i] = (
+                _rotate(s0, 49) ^ mixed ^ (mixed << uint64(21)),
+                _rotate(mixed, 28),
+            )
+            block.radial[step * LANES + i], block.angular[step * LANES + i] = (
+                uint32(bits >> uint64(32)),
+                uint32(bits),
+            )
 
 
 @inlined
-def _signed(bits: Any) -> Any:
-    """Uniform on (-1, 1) and exactly symmetric, from the low half of the bits."""
-    return float32(np.int32(bits | uint64(1))) * float32(2.0**-31)
+def _log_uniforms(block: Block, out: Any) -> None:
+    for j in range(BATCH * LANES):
+        out[j] = min(log32((float32(block.radial[j]) + float32(0.5)) * float32(2.0**-32)), float32(-1e-20))
 
 
 @inlined
-def _polar(bits: Any) -> tuple[Any, Any]:
-    """The log of a uniform number, from the high half of the bits, and the sine of a uniform angle."""
-    uniform = (float32(np.uint32(bits >> uint64(32))) + float32(0.5)) * float32(2.0**-32)
-    return min(log32(uniform), float32(-1e-20)), sin32(_signed(bits) * float32(math.pi / 2))
+def _signed_uniform(word: Any) -> Any:
+    """On (-1, 1), and exactly symmetric."""
+    return float32(np.int32(word | uint32(1))) * float32(2.0**-31)
 
 
 @inlined
-def gaussian(bits: Any) -> Any:
-    """Box and Muller's transform. The tails end at 6.76."""
-    log_uniform, sine = _polar(bits)
-    return np.sqrt(float32(-2) * log_uniform) * sine
+def _sine(word: Any) -> Any:
+    return sin32(_signed_uniform(word) * float32(math.pi / 2))
 
 
 @inlined
-def bounded_noise(bits: Any, law: int) -> Any:
-    signed = _signed(bits)
-    return math.copysign(float32(1), signed) if law == RADEMACHER else signed * float32(math.sqrt(3))
+def noise(block: Block, law: int, out: Any) -> None:
+    """Gaussians come from Box and Muller's transform, and end at 6.76 standard deviations."""
+    _fresh_bits(block)
+    if law == GAUSSIAN:
+        _log_uniforms(block, out)
+        for j in range(BATCH * LANES):
+            out[j] = np.sqrt(float32(-2) * out[j]) * _sine(block.angular[j])
+    else:
+        for j in range(BATCH * LANES):
+            signed = _signed_uniform(block.angular[j])
+            out[j] = (
+                math.copysign(float32(1), signed) if law == RADEMACHER else signed * float32(math.sqrt(3))
+            )
 
 
 @inlined
-def coordinate(bits: Any, d: int) -> Any:
-    """One coordinate of a uniform point on the sphere of R^d, by Ulrich's method. For d = 2 the radius is 1."""
-    log_uniform, sine = _polar(bits)
-    return np.sqrt(-expm1_32(log_uniform * float32(2 / (d - 2)))) * sine
+def coordinates(block: Block, d: int, out: Any) -> None:
+    """One coordinate of uniform points on the sphere of R^d, by Ulrich's method. At d = 2 the radius is 1."""
+    _fresh_bits(block)
+    exponent = float32(2 / (d - 2))
+    _log_uniforms(block, out)
+    for j in range(BATCH * LANES):
+        out[j] = -expm1_32(out[j] * exponent)
+    for j in range(BATCH * LANES):
+        out[j] = np.sqrt(out[j]) * _sine(block.angular[j])

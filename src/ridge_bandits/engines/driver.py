@@ -8,7 +8,7 @@ import numpy as np
 from tqdm.auto import tqdm
 
 from ridge_bandits.engines import exact, full, leap
-from ridge_bandits.engines.course import BLOCK, LANES, Block, Course, Log, begin
+from ridge_bandits.engines.course import LANES, Block, Course, Log, begin, new_blocks
 from ridge_bandits.model.arguments import Array, stream
 from ridge_bandits.model.moments import Problem
 
@@ -23,11 +23,17 @@ _LEAP_FAILURES = {
 
 
 def run(
-    course: Course, starts: Array, seed: int, vectors: bool, handover: float, problem: Problem | None, threads: int
+    course: Course,
+    starts: Array,
+    seed: int,
+    vectors: bool,
+    handover: float,
+    problem: Problem | None,
+    threads: int,
 ) -> Log:
     """Step to `handover`, on d-vectors or on m alone, then leap. Run i depends only on the seed and on i."""
     runs = len(starts)
-    blocks = np.zeros(-(-runs // LANES), BLOCK)
+    blocks = new_blocks(-(-runs // LANES))
     states = stream(seed, _STATES).integers(1, 2**64, (len(blocks), 2, LANES), dtype=np.uint64)
     blocks["state0"], blocks["state1"] = states[:, 0], states[:, 1]
     blocks["m"] = np.resize(starts, (len(blocks), LANES))
@@ -35,7 +41,9 @@ def run(
     cancelled = threading.Event()
     progress = tqdm(total=runs, delay=5, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
 
-    def in_chunks(advance: Callable[[float, float], None], chunk: int, finished: np.ndarray, share: float) -> None:
+    def in_chunks(
+        advance: Callable[[float, float], None], chunk: int, finished: np.ndarray, share: float
+    ) -> None:
         for start in range(0, int(handover), chunk):
             if cancelled.is_set() or (course.stop_at_last_level and finished.all()):
                 return
@@ -51,14 +59,21 @@ def run(
         else:
             theta = full.start_vector(course.d, block["m"][i])
             chunk, finished = 1 + LANES * _CHUNK // (2 * course.d), block["finished"][i : i + 1]
-            in_chunks(lambda *span: full.advance(course, block, own, *span, i, rng, theta), chunk, finished, 1)
+            in_chunks(
+                lambda *span: full.advance(course, block, own, *span, i, rng, theta), chunk, finished, 1
+            )
 
     def run_block(index: int) -> None:
         block, mine = blocks[index], slice(index * LANES, (index + 1) * LANES)
         own = Log(log.records[mine], log.passage[mine])
         begin(course, block, own)
         if not vectors:
-            in_chunks(lambda *span: exact.advance(course, block, own, *span), _CHUNK, block["finished"], len(own.records))
+            in_chunks(
+                lambda *span: exact.advance(course, block, own, *span),
+                _CHUNK,
+                block["finished"],
+                len(own.records),
+            )
         for i, run_number in enumerate(range(runs)[mine] if vectors or problem is not None else []):
             if not cancelled.is_set():
                 run_alone(block, own, i, stream(seed, _OWN_STREAM, run_number))

@@ -29,7 +29,14 @@ def _noise(law: int, rng: np.random.Generator) -> float:
 
 @kernel
 def advance(
-    course: Course, block: Block, log: Log, start: float, stop: float, i: int, rng: np.random.Generator, theta: Array
+    course: Course,
+    block: Block,
+    log: Log,
+    start: float,
+    stop: float,
+    i: int,
+    rng: np.random.Generator,
+    theta: Array,
 ) -> None:
     """Take run i of the block from time `start` to `stop`."""
     action, x, f, df = np.empty(course.d), np.empty(3), np.empty(3), np.empty(3)

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from ridge_bandits.engines.course import Block, Course, Log, react, record, score
-from ridge_bandits.engines.diffusion import Motion, motion, rest, stationary_law, to_pole
+from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, rest, stationary_law, to_pole
 from ridge_bandits.model.compiled import inlined, kernel
 from ridge_bandits.model.moments import Problem, distance_to_kink, workspace
 from ridge_bandits.model.schedules import Schedule
@@ -44,14 +44,17 @@ def _local_scale(p: Problem, block: Block, i: int, angle: float) -> float:
 
 
 @inlined
-def _folded(course: Course, angle: float) -> float:
-    """Reflect into (0, π), or for an even link into (0, π/2]."""
-    angle = min(max(math.pi - abs(math.pi - abs(angle)), 1e-30), math.pi - 1e-12)
+def _folded(course: Course, block: Block, i: int, angle: float) -> float:
+    """Reflect into (0, π), or for an even link into (0, π/2]. Well within one step of a pole, nothing is resolved."""
+    floor = abs(block.k[i]) * course.noise_scale / 10
+    angle = min(max(math.pi - abs(math.pi - abs(angle)), floor, 1e-30), math.pi - max(floor, 1e-12))
     return to_pole(angle) if course.even else angle
 
 
 @inlined
-def _longest_leap(course: Course, block: Block, i: int, here: Motion, stiffness: float, scale: float) -> float:
+def _longest_leap(
+    course: Course, block: Block, i: int, here: Motion, stiffness: float, scale: float
+) -> float:
     pulls = min(
         _DRIFT_SHARE * scale / abs(here.drift),
         (_NOISE_SHARE * scale) ** 2 / here.variance,
@@ -67,16 +70,19 @@ def _longest_leap(course: Course, block: Block, i: int, here: Motion, stiffness:
 
 
 @inlined
-def _bridge_reach(move: float, variance: float, rng: np.random.Generator) -> float:
-    """The maximum of a Brownian bridge from 0 to `move`."""
-    return (move + math.sqrt(move * move - 2 * variance * math.log(1 - rng.random()))) / 2
+def _bridge_reach(move: float, variance: float, pulls: float, rng: np.random.Generator) -> float:
+    """The maximum of a walk from 0 to `move`: a Brownian bridge's, less Siegmund's correction for whole steps."""
+    bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(1 - rng.random()))) / 2
+    return max(bridge - 0.5826 * math.sqrt(variance), move, 0.0)
 
 
 @kernel
-def advance(course: Course, block: Block, log: Log, start: float, i: int, rng: np.random.Generator, p: Problem) -> int:
+def advance(
+    course: Course, block: Block, log: Log, start: float, i: int, rng: np.random.Generator, p: Problem
+) -> int:
     """Take run i of the block from time `start` to the horizon. Returns DONE, or why it could not."""
     work, grid = workspace(), course.grid
-    angle, t = _folded(course, max(math.acos(block.m[i]), 1e-12)), start
+    angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12)), start
     law, law_stage, relaxation, retry_at, leaps = np.empty((3, 0)), -1, 0.0, 0, 0
     for point in range(np.searchsorted(grid, start, side="right"), len(grid)):
         # Count down rather than up: a late stage can be shorter than the rounding error of t.
@@ -102,18 +108,19 @@ def advance(course: Course, block: Block, log: Log, start: float, i: int, rng: n
                     depth = 10 + math.log(min(block.left[i], grid[-1]) * stiffness)
                     spread = math.sqrt(here.variance * relaxation / 2)
                     law = stationary_law(course, p, block, i, angle, spread, depth, work)
+                    relaxation = max(relaxation, relaxation_time(law, here.variance))
                     if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
                         law = np.empty((3, 0))
                     continue
                 pulls = min(pulls, _longest_leap(course, block, i, here, stiffness, scale))
                 kick = math.sqrt(pulls) * rng.standard_normal()
                 guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
-                there = motion(course, p, block, i, _folded(course, guess), work)
+                there = motion(course, p, block, i, _folded(course, block, i, guess), work)
                 move = guess - angle + (there.drift - here.drift) * pulls / 2
-                least = max(angle - _bridge_reach(-move, here.variance * pulls, rng), 0.0)
-                greatest = min(angle + _bridge_reach(move, here.variance * pulls, rng), math.pi)
+                least = max(angle - _bridge_reach(-move, here.variance, pulls, rng), 0.0)
+                greatest = min(angle + _bridge_reach(move, here.variance, pulls, rng), math.pi)
                 angle, regret = angle + move, pulls * (here.regret + there.regret) / 2
-            angle, reached = _folded(course, angle), math.cos(least)
+            angle, reached = _folded(course, block, i, angle), math.cos(least)
             block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
             block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
             block.highest[i] = max(block.highest[i], reached)

@@ -25,7 +25,16 @@ def _step_sizes(stages: Stages, link: Link, noise_scale: float, adaptive: bool) 
 
 
 def handover(
-    engine: str, stages: Stages, link: Link, d: int, noise_scale: float, runs: int, horizon: float, *, adaptive: bool, isotropic: bool
+    engine: str,
+    stages: Stages,
+    link: Link,
+    d: int,
+    noise_scale: float,
+    runs: int,
+    horizon: float,
+    *,
+    adaptive: bool,
+    isotropic: bool,
 ) -> float:
     """The time at which the leap engine takes over: 0 if it runs alone, the horizon if never."""
     sizes = _step_sizes(stages, link, noise_scale, adaptive)
@@ -47,7 +56,9 @@ def handover(
 
     lanes = LANES * math.ceil(runs / LANES)
     stepped = min(earliest, horizon) if engine == "auto" and lanes * horizon > AFFORDABLE else horizon
-    seconds = stepped * (runs * (d + 10) * _FULL_SECONDS_PER_COORDINATE if engine == "full" else lanes * _EXACT_SECONDS)
+    seconds = stepped * (
+        runs * (d + 10) * _FULL_SECONDS_PER_COORDINATE if engine == "full" else lanes * _EXACT_SECONDS
+    )
     if seconds > LONGEST_SECONDS or (engine == "full" and d > MAX_VECTOR_D):
         if lanes * horizon * _EXACT_SECONDS <= LONGEST_SECONDS:
             advice = "Use engine='exact', which has the same law"
@@ -55,6 +66,10 @@ def handover(
             advice = "Use engine='auto'" if obstacle else "Use engine='leap'"
         else:
             advice = f"Engine 'leap' could, but {obstacle}; use fewer pulls or a smaller eta"
-        cost = f"takes d up to {MAX_VECTOR_D:,}" if seconds <= LONGEST_SECONDS else f"would take {seconds / 86_400:.2g} days"
+        cost = (
+            f"takes d up to {MAX_VECTOR_D:,}"
+            if seconds <= LONGEST_SECONDS
+            else f"would take {seconds / 86_400:.2g} days"
+        )
         raise ValueError(f"engine {engine.replace('auto', 'exact')!r} {cost}. {advice}")
     return float(stepped)

@@ -75,7 +75,9 @@ class Bandit:
         action, pulls = self._vector(learner, "action", answer[0]), answer[1]
         mean, square = _payoff(self._f, self.theta_star, action)
         if not square <= 1 + _SLACK:
-            raise ValueError(f"{name}'s action must be finite and in the unit ball; its norm is {square**0.5:g}")
+            raise ValueError(
+                f"{name}'s action must be finite and in the unit ball; its norm is {square**0.5:g}"
+            )
         if type(pulls) is not int or pulls < 1:
             pulls = whole(f"{name}'s pulls", pulls, 1, MAX_PULLS)
         return action, pulls, mean

@@ -22,7 +22,7 @@ from ridge_bandits.model.arguments import (
 )
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
-from ridge_bandits.model.records import tidy, time_grid
+from ridge_bandits.model.records import held_until, tidy, time_grid
 
 
 def games(
@@ -83,23 +83,29 @@ def play(
     return tidy(grid, m=m, regret=regret)
 
 
-def pulls_to_reach(
-    level: float,
+def burn_in(
     factory: Factory,
     link: str | Link,
     d: int,
     horizon: float,
     runs: int = 1,
     seed: int | None = None,
+    *,
+    level: float = 0.5,
     **setting: Any,
 ) -> Array:
-    """When each run's estimate first has correlation `level`; infinity if not within the horizon."""
+    """For each run, the first time t from which the estimate's correlation stays at `level` or above until 1.5·t + d.
+
+    A first passage would flatter an estimate that jumps about. It is infinity if the horizon comes first.
+    """
     level, horizon = real("level", level, -1, 1), whole("horizon", horizon, 1, MAX_PULLS)
 
-    def passage(bandit: Bandit, learner: Player) -> float:
-        for t, *_ in bandit.rounds(learner, horizon):
-            if bandit.correlation(learner) >= level:
-                return t
-        return horizon if bandit.correlation(learner) >= level else math.inf
+    def settles(bandit: Bandit, learner: Player) -> float:
+        since = math.inf
+        for t, pulls, *_ in bandit.rounds(learner, horizon):
+            since = min(since, t) if bandit.correlation(learner) >= level else math.inf
+            if t + pulls > held_until(since, d):
+                return since
+        return math.inf
 
-    return np.array([passage(*game) for game in games(factory, link, d, runs, seed, **setting)], dtype=float)
+    return np.array([settles(*game) for game in games(factory, link, d, runs, seed, **setting)], dtype=float)

@@ -38,7 +38,9 @@ class Learner(ABC):
         self.link = as_link(link)
         self.d = dimension(d, MAX_VECTOR_D)
         self.rng = np.random.default_rng(entropy(seed))
-        self.theta = sphere.uniform(self.d, self.rng) if start is None else unit_vector("start", start, self.d)
+        self.theta = (
+            sphere.uniform(self.d, self.rng) if start is None else unit_vector("start", start, self.d)
+        )
         self.pulls: float = 0
         self._asked: tuple[Array, float] | None = None
 

@@ -44,8 +44,19 @@ class SGD(Learner):
         self._enter_stage()
 
     def _enter_stage(self) -> None:
-        stage = self._stages[round(self._position)].item()
-        self._left, _, self.eta, self.sigma, _, self._value, self._slope, self._expected, _, self._response = stage
+        stage = self._stages[int(self._position + 0.5)].item()
+        (
+            self._left,
+            _,
+            self.eta,
+            self.sigma,
+            _,
+            self._value,
+            self._slope,
+            self._expected,
+            _,
+            self._response,
+        ) = stage
         self._surplus = 0.0
 
     def choose(self) -> tuple[Array, float]:

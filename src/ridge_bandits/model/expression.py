@@ -54,7 +54,21 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return base ** (int(exponent) if is_whole else exponent)
 
 
-_SMOOTH = ["exp", "sqrt", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "asinh", "atanh"]
+_SMOOTH = [
+    "exp",
+    "sqrt",
+    "sin",
+    "cos",
+    "tan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "asin",
+    "acos",
+    "atan",
+    "asinh",
+    "atanh",
+]
 _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     **{name: (lambda u, name=name: getattr(sympy, name)(u)) for name in [*_SMOOTH, "erf"]},
     **{f"arc{name}": getattr(sympy, f"a{name}") for name in ["sin", "cos", "tan", "sinh", "tanh"]},

@@ -29,7 +29,13 @@ def _halving_gaps(epsilon: float, epochs: int) -> Array:
 
 
 def lemma_3_1(
-    link: Link, d: int, epsilon: float = WARM_GAP, epochs: int = 1, c: float = 0.3, C: float = 20, iota: float = 1
+    link: Link,
+    d: int,
+    epsilon: float = WARM_GAP,
+    epochs: int = 1,
+    c: float = 0.3,
+    C: float = 20,
+    iota: float = 1,
 ) -> Schedule:
     """Pure exploration: each epoch halves the gap ε = 1 - m."""
     eta = c * _halving_gaps(epsilon, epochs) / (d * iota)
@@ -37,7 +43,13 @@ def lemma_3_1(
 
 
 def lemma_3_2(
-    link: Link, d: int, epsilon: float = WARM_GAP, epochs: int = 1, c: float = 0.3, C: float = 2, iota: float = 1
+    link: Link,
+    d: int,
+    epsilon: float = WARM_GAP,
+    epochs: int = 1,
+    c: float = 0.3,
+    C: float = 2,
+    iota: float = 1,
 ) -> Schedule:
     """Regret minimisation: as Lemma 3.1, with σ² = ε."""
     gaps = _halving_gaps(epsilon, epochs)
@@ -94,10 +106,10 @@ def figure_1(link: Link, d: int, horizon: float = 50_000) -> Schedule:
 
 def authors(link: Link, d: int) -> Schedule:
     """Lemma 4.2 with the constants of the authors' own experiment."""
-    m = 0.99 * np.sqrt(np.arange(dimension(d, MAX_STAGES) + 1) / d)
+    m = 0.99 * np.sqrt(np.arange(dimension(d, MAX_STAGES)) / d)
     slope = _slope(link, m[1:])
     eta = 0.1 * slope / (d * m[1:])
-    return Schedule.from_arrays(np.maximum(np.floor(10 * d * np.diff(m) / (eta * slope)), 1), eta, 0.2)
+    return Schedule.from_arrays(np.maximum(np.rint(10 * d * np.diff(m) / (eta * slope)), 1), eta, 0.2)
 
 
 NAMED: dict[str, Callable[..., Schedule]] = {
@@ -123,7 +135,13 @@ def named_schedule(name: str, link: str | Link, d: int, **constants: float) -> S
     accepted = list(inspect.signature(build).parameters.values())[2:]
     for key, value in constants.items():
         choice(f"a constant of schedule {name!r}", key, [parameter.name for parameter in accepted])
-        real(key, value, 0, {"sigma": 1, "gap": 1, "epsilon": 1, "epochs": 200}.get(key, MAX_PULLS), strict=True)
+        real(
+            key,
+            value,
+            0,
+            {"sigma": 1, "gap": 1, "epsilon": 1, "epochs": 200}.get(key, MAX_PULLS),
+            strict=True,
+        )
     for parameter in accepted:
         if parameter.default is parameter.empty and parameter.name not in constants:
             raise ValueError(f"schedule {name!r} needs {parameter.name}=, a number of pulls")

@@ -26,6 +26,11 @@ def time_grid(horizon: float, points: Any, runs: int) -> Array:
     return np.unique(np.concatenate([[0.0, horizon], np.rint(times).ravel()]))
 
 
+def held_until(t: Any, d: int) -> Any:
+    """Burn-in is over at t if the correlation holds its level from t to this time."""
+    return 1.5 * t + d
+
+
 def tidy(t: Array, **columns: Array) -> pd.DataFrame:
     """One row per run and time, from arrays of shape (runs, times). `t` is int64 whenever it fits."""
     runs = len(next(iter(columns.values())))

@@ -58,7 +58,9 @@ class Schedule:
         ]:
             if not valid.all():
                 first = int(valid.argmin())
-                raise ValueError(f"schedule stage {first + 1}: {name} must be {accepted}, not {values[first]:g}")
+                raise ValueError(
+                    f"schedule stage {first + 1}: {name} must be {accepted}, not {values[first]:g}"
+                )
         self.steps: Array = np.ceil(steps.astype(float))
         self.eta, self.sigma, self.until = (np.asarray(v, dtype=float) for v in (eta, sigma, until))
 
@@ -103,7 +105,9 @@ class Schedule:
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"path {str(path)!r} does not hold a saved schedule") from None
         if version != FORMAT_VERSION:
-            raise ValueError(f"path {str(path)!r} has format version {version}; this release reads {FORMAT_VERSION}")
+            raise ValueError(
+                f"path {str(path)!r} has format version {version}; this release reads {FORMAT_VERSION}"
+            )
         return cls(stages)
 
     def __len__(self) -> int:

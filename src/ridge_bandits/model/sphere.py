@@ -12,7 +12,9 @@ TAIL = 8.0  # standard deviations that quadrature covers
 def uniform(d: int, rng: np.random.Generator, count: int | None = None) -> Array:
     """One uniform unit vector, or `count` of them as rows."""
     points = rng.standard_normal(d if count is None else (count, d))
-    return points / np.linalg.norm(points, axis=-1, keepdims=True)
+    return points / (
+        math.sqrt(points @ points) if count is None else np.sqrt((points**2).sum(1, keepdims=True))
+    )
 
 
 def at_correlation(pole: Array, m: float, rng: np.random.Generator) -> Array:

@@ -20,7 +20,9 @@ def stage_table(schedule: Schedule, link: Link) -> Stages:
     stages["value"], stages["slope"] = link(c), link.derivative(c)
     if not np.isfinite(stages["slope"]).all():
         sigma = schedule.sigma[np.isfinite(stages["slope"]).argmin()]
-        raise ValueError(f"schedule has sigma = {sigma:g}, but link {link.text!r} has no derivative at √(1 - σ²)")
+        raise ValueError(
+            f"schedule has sigma = {sigma:g}, but link {link.text!r} has no derivative at √(1 - σ²)"
+        )
     return stages
 
 

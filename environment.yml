@@ -1,0 +1,10 @@
+# The versions are pinned in pyproject.toml. Snakemake is not on conda-forge, so pip installs everything.
+name: ridge-bandits
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - --editable .[dev]

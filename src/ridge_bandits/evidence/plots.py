@@ -1,0 +1,156 @@
+"""One style for every figure. Series differ in marker and dashes as well as colour, so grey print works."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
+
+from ridge_bandits.model.files import replacing
+
+# Okabe and Ito's palette, which stays distinct under colour blindness.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C"]
+_MARKERS = "os^DvPX*h<>"
+_DASHES = [(), (4, 1.5), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (4, 1, 1, 1, 1, 1), (3, 3)]
+
+
+def use_style(width: float, font: str, font_size: float) -> None:
+    """`width` is a whole figure's, in inches."""
+    sizes = dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], font_size)
+    small = dict.fromkeys(
+        ["xtick.labelsize", "ytick.labelsize", "legend.fontsize", "legend.title_fontsize"], 0.85 * font_size
+    )
+    other = {
+        "figure.figsize": (width, width),
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "legend.frameon": False,
+        "lines.markersize": 4,
+        "mathtext.fontset": "stix"
+        if "serif" in font.lower() and "sans" not in font.lower()
+        else "dejavusans",
+        "pdf.fonttype": 42,
+    }
+    sns.set_theme("paper", "ticks", _COLOURS, font=font, rc=sizes | small | other)
+
+
+def canvas(
+    columns: int = 1, rows: int = 1, aspect: float = 0.85, **sharing: Any
+) -> tuple[Figure, list[Axes]]:
+    """A figure of the style's width. `aspect` is a panel's height over its width."""
+    width = mpl.rcParams["figure.figsize"][0]
+    figure = Figure(figsize=(width, width / max(columns, 1.6) * aspect * rows + 0.3), layout="constrained")
+    return figure, list(figure.subplots(rows, columns, squeeze=False, **sharing).flat)
+
+
+def save(figure: Figure, *paths: str | Path) -> None:
+    """Without dates, so that the same figure is the same bytes."""
+    for path in map(Path, paths):
+        with replacing(path) as draft:
+            figure.savefig(draft, dpi=150, metadata={"CreationDate": None} if path.suffix == ".pdf" else {})
+        figure.set_layout_engine("none")  # laid out once
+
+
+def plain(text: Any) -> str:
+    """A user's text, which matplotlib must neither typeset nor hide from the legend."""
+    return str(text).replace("$", r"\$").replace("_", " _", str(text).startswith("_"))
+
+
+def look(series: int, marker: bool = True) -> dict[str, Any]:
+    line = {"color": _COLOURS[series % len(_COLOURS)], "dashes": _DASHES[series % len(_DASHES)]}
+    return line | {"marker": _MARKERS[series % len(_MARKERS)]} if marker else line
+
+
+def points(
+    ax: Axes, table: pd.DataFrame, x: str, series: int = 0, label: str | None = None, over: Any = 1
+) -> None:
+    """Estimates with their intervals, divided by `over`. Leap's are hollow; censored ones are left out."""
+    table = table.assign(**{name: table[name] / over for name in ("value", "low", "high")})
+    table = table[np.isfinite(table["value"])].sort_values(x, kind="stable")
+    is_leap = table["engine"].str.contains("leap") if "engine" in table else pd.Series(False, table.index)
+    style = look(series)
+    line = table.drop_duplicates(x)
+    ax.plot(line[x], line["value"], **style, markevery=[], label=label, linewidth=1)
+    for rows, face in [(table[is_leap], "white"), (table[~is_leap], style["color"])]:
+        high = np.where(np.isfinite(rows["high"]), rows["high"], 10 * rows["value"])
+        ax.vlines(rows[x], rows["low"], high, color=style["color"], linewidth=1)
+        ax.plot(
+            rows[x],
+            rows["value"],
+            linestyle="",
+            marker=style["marker"],
+            color=style["color"],
+            markerfacecolor=face,
+        )
+
+
+def curves(
+    ax: Axes,
+    table: pd.DataFrame,
+    by: str,
+    x: str = "d",
+    over: Callable[[pd.DataFrame], Any] = lambda rows: 1,
+    name: str = "{}",
+) -> None:
+    """One series of `points` for each value of the column `by`."""
+    for series, (key, rows) in enumerate(table.groupby(by, sort=False)):
+        points(ax, rows, x, series, name.format(plain(key) if isinstance(key, str) else key), over(rows))
+
+
+def band(
+    ax: Axes, runs: pd.DataFrame, y: str, series: int = 0, label: str | None = None, x: str = "t"
+) -> None:
+    """The median over runs, inside the band that holds the middle 80%."""
+    low, middle, high = (runs.groupby(x)[y].quantile(share) for share in (0.1, 0.5, 0.9))
+    ax.plot(middle.index, middle, **look(series, marker=False), label=label)
+    ax.fill_between(middle.index, low, high, color=look(series)["color"], alpha=0.15, linewidth=0)
+
+
+def guide(ax: Axes, x: Any, y: Any, label: str | None = None, series: int = 0) -> None:
+    """A prediction, in dotted grey."""
+    dashes = [(1, 1.5), (6, 2), (6, 1.5, 1, 1.5), (2, 4)][series]
+    ax.plot(
+        x, np.broadcast_to(y, np.shape(x)), color="0.25", dashes=dashes, linewidth=1, label=label, zorder=1
+    )
+
+
+def power_guide(
+    ax: Axes, table: pd.DataFrame, power: float, label: str, x: str = "d", series: int = 0
+) -> None:
+    """A line of the predicted slope, through the table's last finite point."""
+    finite = table[np.isfinite(table["value"])].sort_values(x)
+    if len(finite):
+        xs = finite[x].to_numpy(float)[[0, -1]]
+        guide(ax, xs, finite["value"].iloc[-1] * (xs / xs[-1]) ** power, label, series)
+
+
+def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: bool = True) -> None:
+    ax.set(xlabel=x, ylabel=y, title=title)
+    for name in log:
+        ax.set(**{f"{name}scale": "log"})
+        low, high = getattr(ax, f"get_{name}lim")()
+        if high < 30 * low:  # too few decades to read off: label 1, 2 and 5
+            axis = getattr(ax, f"{name}axis")
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 4 * low else (1, 1.5, 2, 3, 4, 5, 7)))
+            axis.set_major_formatter("{x:g}")
+            axis.set_minor_formatter(NullFormatter())
+    if legend and ax.get_legend_handles_labels()[0]:
+        ax.legend()
+
+
+def legend_below(figure: Figure, columns: int = 4) -> None:
+    """One legend for all the panels."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+        if legend := ax.get_legend():
+            legend.remove()
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(entries) // columns))

@@ -1,0 +1,18 @@
+"""Theorem 1.3: from a warm start, 1 - m falls as d²/t, and regret grows as d√T."""
+
+from ridge_bandits.evidence.settings import Block, LinkText, Positive, Pulls, Reach, Runs, Share, Some
+
+
+class Settings(Block):
+    links: Some[LinkText]
+    dims: Reach
+    runs: Runs
+    exact_horizon: Pulls
+    leap_horizon: Pulls
+
+
+class Tolerances(Block):
+    exponent_in_t: Positive
+    exponent_in_d: Positive
+    fit_from_t: Pulls
+    engines_agree: Share

@@ -1,0 +1,35 @@
+from matplotlib.figure import Figure
+
+from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.experiments.learning_phase import Settings
+
+
+def _rates(
+    s: Settings, findings: Findings, goal: str, quantity: str, laws: list[tuple[float, str]]
+) -> Figure:
+    figure, axes = plots.canvas(2)
+    titles = [f"$d$ = {s.dims.leap[0]}", f"$t$ = {s.leap_horizon:g}"]
+    for ax, x, name, (power, law), title in zip(
+        axes, "td", ["pulls $t$", "dimension $d$"], laws, titles, strict=True
+    ):
+        table = findings.tables[f"{goal}_in_{x}"]
+        plots.curves(ax, table, "link", x)
+        plots.power_guide(ax, table[table["link"] == s.links[0]], power, law, x)
+        plots.finish(ax, name, quantity, title)
+    return figure
+
+
+def learning_exploration(data: Results, s: Settings, findings: Findings) -> Figure:
+    """The mean gap under the exploration schedule. Hollow markers are from the leap engine; most 95% intervals
+    are smaller than their markers.
+    """
+    return _rates(s, findings, "exploration", "gap $1 - m$", [(-1, "$∝ 1/t$"), (2, "$∝ d^2$")])
+
+
+def learning_regret(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Mean regret at the played actions, under the regret schedule. Hollow markers are from the leap engine; most
+    95% intervals are smaller than their markers.
+    """
+    return _rates(s, findings, "regret", "regret", [(0.5, r"$∝ \sqrt{t}$"), (1, "$∝ d$")])

@@ -1,0 +1,22 @@
+import seaborn as sns
+from matplotlib.figure import Figure
+
+from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.experiments.trajectory import Settings
+
+
+def figure1(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Figure 1 of the paper, rerun: (a) the mean correlation with one standard deviation, and (b) the first
+    run. σ drops when the true correlation, which no learner can see, reaches the dotted line.
+    """
+    figure, (mean, single) = plots.canvas(2, sharey=True)
+    paths = data["paths"].assign(t=data["paths"]["t"] / 1000)
+    sns.lineplot(paths, x="t", y="m", errorbar="sd", ax=mean)
+    sns.lineplot(paths[paths["run"] == 0], x="t", y="m", errorbar=None, ax=single)
+    for ax, title in [(mean, f"(a) mean of {s.runs_drawn} runs"), (single, "(b) one run")]:
+        switch = f"σ: {s.sigma_before:g} → {s.sigma_after:g}, on the true $m_t$"
+        plots.guide(ax, [0, s.horizon / 1000], s.switch_at, switch)
+        plots.finish(ax, "pulls $t$, in thousands", "correlation $m_t$", title, log="")
+    return figure

@@ -1,0 +1,169 @@
+"""Check a whole config before any work starts, and say where its results go."""
+
+import ast
+import hashlib
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
+
+from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Number, Some, Sorted, Whole
+from ridge_bandits.model.arguments import choice
+from ridge_bandits.model.noise import LAWS
+from ridge_bandits.pipeline import catalogue
+
+STUDY_KEYS = ("link", "dims", "noise")
+# What the default run keeps in results/, beside the folders of named runs.
+_TAKEN = {"data", "shards", "verdicts", "figures", "tables", "notebooks", "logs", "study", "benchmark"}
+_TAKEN |= {"claims.csv", "report.html", "passed.txt", "published.txt"}
+
+
+def _folder_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w .,+=()-]{0,79}", name):
+        raise ValueError(
+            f"names a folder, so it takes up to 80 letters, digits, spaces and _.,+=()-, not {name!r}"
+        )
+    if name.lower() in _TAKEN or name.startswith("custom-"):
+        raise ValueError(f"{name!r} is a folder that other runs use; choose another")
+    return name
+
+
+def _learner_address(address: str) -> str:
+    file, _, name = address.rpartition(":")
+    if not (file.endswith(".py") and name.isidentifier()):
+        raise ValueError(f'must look like "file.py:Class", not {address!r}')
+    if not Path(file).is_file():
+        raise ValueError(f"there is no file {file!r} in {Path.cwd()}")
+    try:
+        nodes = list(ast.walk(ast.parse(Path(file).read_bytes(), file)))
+    except SyntaxError as error:
+        raise ValueError(f"{file} is not valid Python: {error}") from None
+    defined = {
+        value for node in nodes for key in ("name", "id", "asname") if (value := getattr(node, key, None))
+    }
+    choice(
+        f"the class in {file}",
+        name,
+        [name] if name in defined else [n.name for n in nodes if isinstance(n, ast.ClassDef)],
+    )
+    return address
+
+
+def _law_or_scale(noise: Any) -> Any:
+    if isinstance(noise, dict):
+        return noise
+    return {"law": noise} if isinstance(noise, str) and noise.strip().isalpha() else {"scale": noise}
+
+
+ExperimentName = Annotated[str, AfterValidator(lambda name: choice("an experiment", name, catalogue.names()))]
+_OrEmpty = BeforeValidator(lambda mapping: mapping or {})
+
+
+class Style(Block):
+    width: Annotated[Number, Field(ge=3, le=20)]
+    font: str
+    font_size: Annotated[Number, Field(ge=4, le=24)]
+
+
+class Jobs(Block):
+    shards: Annotated[dict[ExperimentName, Annotated[Count, Field(le=1000)]], _OrEmpty]
+    threads: Count
+    mem_mb: Count
+    runtime: Count
+
+
+class NoiseBlock(Block):
+    law: Annotated[str, AfterValidator(lambda law: choice("law", law.lower(), LAWS))] = "gaussian"
+    scale: Annotated[Number, Field(ge=0, le=1e6)] = 1.0
+
+
+class TopLevel(Block):
+    name: Annotated[str, AfterValidator(_folder_name)]
+    seed: Annotated[Whole, Field(ge=0)]
+    experiments: Some[ExperimentName]
+    learners: Annotated[dict[str, Annotated[str, AfterValidator(_learner_address)]], _OrEmpty]
+    style: Style
+    jobs: Jobs
+    link: LinkText
+    dims: Sorted[Annotated[Dim, Field(le=4096)]]
+    noise: Annotated[NoiseBlock, BeforeValidator(_law_or_scale)]
+
+
+@cache
+def _model() -> type[TopLevel]:
+    blocks: dict[str, Any] = {}
+    for name in catalogue.names():
+        experiment = catalogue.module(name)
+        blocks[name] = (
+            create_model(name, __base__=experiment.Settings, tolerances=(experiment.Tolerances, ...)),
+            ...,
+        )
+    return create_model("Config", __base__=TopLevel, **blocks)
+
+
+def checked(config: dict[str, Any]) -> dict[str, Any]:
+    """The config with every value coerced, or a ValueError with a line for each key that is wrong."""
+    try:
+        return _model().model_validate(config).model_dump()
+    except ValidationError as error:
+        lines = []
+        for problem in error.errors():
+            where = ".".join(map(str, problem["loc"])) or "top level"
+            ours = problem["type"] in ("value_error", "missing")
+            lines.append(
+                f"  {where}: {problem['msg'].removeprefix('Value error, ')}"
+                + ("" if ours else f", not {problem['input']!r}")
+            )
+        raise ValueError("\n".join(["The config is not valid.", *lines])) from None
+
+
+def _digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
+
+
+@dataclass(frozen=True)
+class Run:
+    """A checked config, beside the default that it may have overridden."""
+
+    config: dict[str, Any]
+    default: dict[str, Any]
+
+    @classmethod
+    def of(cls, config: dict[str, Any], default_file: str | Path) -> "Run":
+        return cls(checked(config), checked(yaml.load(Path(default_file).read_bytes(), yaml.CSafeLoader)))
+
+    @property
+    def overridden(self) -> set[str]:
+        return {key for key, value in self.config.items() if value != self.default[key]}
+
+    @property
+    def folder(self) -> str:
+        if "name" in self.overridden:
+            return f"results/{self.config['name']}"
+        return f"results/custom-{_digest(self.config)}" if self.overridden else "results"
+
+    @property
+    def study(self) -> dict[str, Any]:
+        return {key: self.config[key] for key in (*STUDY_KEYS, "seed", "learners")}
+
+    @property
+    def study_folder(self) -> str:
+        slug = re.sub(r"[^a-z0-9]+", "-", self.config["link"].lower())[:40].strip("-")
+        return f"results/study/{slug}-{_digest([self.study, self.config['style'], self.config['name']])}"
+
+    @property
+    def learner_files(self) -> list[str]:
+        return sorted({address.rpartition(":")[0] for address in self.config["learners"].values()})
+
+    def takes_learners(self, experiment: str) -> bool:
+        return "learners" in catalogue.module(experiment).Settings.model_fields
+
+    def settings(self, experiment: str) -> dict[str, Any]:
+        """All that an experiment's simulation reads, but for the seed."""
+        block = {key: value for key, value in self.config[experiment].items() if key != "tolerances"}
+        return block | {"learners": self.config["learners"]} if self.takes_learners(experiment) else block

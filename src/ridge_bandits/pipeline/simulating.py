@@ -1,0 +1,34 @@
+"""Run an experiment's points, or one shard of them, into a result file."""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from tqdm import tqdm
+
+from ridge_bandits.pipeline.catalogue import module
+from ridge_bandits.pipeline.storage import describe_results, read_results, write_results
+
+
+def simulate(name: str, block: dict[str, Any], seed: int, path: str, shard: int = 0, shards: int = 1) -> None:
+    settings = module(name).Settings(**block)
+    mine = list(enumerate(module(name, "simulate").plan(settings)))[shard::shards]
+    tables: list[tuple[str, pd.DataFrame]] = []
+    for index, point in tqdm(
+        mine, desc=name, unit="point", delay=10, mininterval=10, miniters=1, leave=False
+    ):
+        started = time.perf_counter()
+        try:
+            tables.append((point.part, point.run(settings, seed).assign(point=index)))
+        except Exception as error:
+            error.add_note(f"At the point {point.part} {point.labels}")
+            raise
+        print(f"{time.perf_counter() - started:8.2f} s  {point.part} {point.labels}")
+    write_results(path, tables, {"experiment": name, "seed": seed, "parameters": block})
+
+
+def gather(shards: Iterable[str], path: str) -> None:
+    shards = list(shards)
+    about = {key: describe_results(shards[0])[key] for key in ("experiment", "seed", "parameters")}
+    write_results(path, [part for shard in shards for part in read_results(shard).items()], about)

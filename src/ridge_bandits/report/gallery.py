@@ -1,0 +1,33 @@
+"""Copy the default run's figures and verdicts to figures/, which is committed."""
+
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from ridge_bandits.model.files import replacing, write_text
+from ridge_bandits.pipeline.catalogue import captions
+from ridge_bandits.report.tables import markdown
+
+GALLERY = Path("figures")
+
+
+def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str], receipt: str) -> None:
+    copied = [Path(file) for file in (ledger_file, *figures)]
+    for file in copied:
+        with replacing(GALLERY / file.name) as draft:
+            shutil.copyfile(file, draft)
+    page = [
+        "# The default run\n\nThe workflow writes this folder. `low` and `high` are the ends of a 95% interval. "
+        "`results/report.html` says what each number measures.\n",
+        markdown(pd.read_csv(ledger_file).drop(columns="statement")),
+    ]
+    for experiment in experiments:
+        for name, caption in captions(experiment).items():
+            source = f"../src/ridge_bandits/experiments/{experiment}/draw.py"
+            page.append(
+                f"## {name}\n\n![{name}]({name}.png)\n\n{caption} [PDF]({name}.pdf), [code]({source})\n"
+            )
+    write_text(GALLERY / "gallery.md", "\n".join(page))
+    write_text(receipt, "".join(f"{GALLERY / file.name}\n" for file in copied))

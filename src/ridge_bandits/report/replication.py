@@ -1,0 +1,29 @@
+"""report.html: the verdicts, then the evidence for each claim."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.pipeline.catalogue import captions, module
+from ridge_bandits.pipeline.storage import describe_results
+from ridge_bandits.report.pages import render
+
+
+def write_report(tolerances: dict[str, Any], path: str) -> None:
+    """`tolerances` has each experiment's, under its name."""
+    folder = Path(path).parent
+    experiments = [
+        {
+            "name": name,
+            "summary": module(name).__doc__,
+            "findings": Findings.load(folder / "verdicts" / f"{name}.json"),
+            "captions": captions(name),
+            "about": describe_results(folder / "data" / f"{name}.parquet"),
+            "tolerances": tolerances[name],
+        }
+        for name in tolerances
+    ]
+    claims = [claim for experiment in experiments for claim in experiment["findings"].claims]
+    counts = Counter(claim.verdict for claim in claims).most_common()
+    render("replication.html", path, folder=folder, experiments=experiments, claims=claims, counts=counts)
