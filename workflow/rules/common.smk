@@ -16,14 +16,16 @@ except ValueError as error:
 
 OUT, STUDY = RUN.folder, RUN.study_folder
 EXPERIMENTS, JOBS = RUN.config["experiments"], RUN.config["jobs"]
+FOLDERS = dict.fromkeys(EXPERIMENTS, OUT) | {"study": STUDY}
 VERDICTS = [f"{OUT}/verdicts/{name}.json" for name in EXPERIMENTS]
 
 
-def figure_files(*figures):
-    return [f"{OUT}/figures/{figure}.{kind}" for figure in figures for kind in ("png", "pdf")]
+def figure_files(folder, figures):
+    return [f"{folder}/figures/{figure}.{kind}" for figure in figures for kind in ("png", "pdf")]
 
 
-FIGURES = figure_files(*(figure for name in EXPERIMENTS for figure in captions(name)))
+FIGURE_NAMES = [figure for name in EXPERIMENTS for figure in captions(name)]
+FIGURES = figure_files(OUT, FIGURE_NAMES)
 
 
 def default_targets():

@@ -1,6 +1,6 @@
 # Each experiment gets the rules simulate_<name> and judge_<name>, and gather_<name> if it is sharded.
 
-for name in EXPERIMENTS:
+for name, folder in FOLDERS.items():
     shards = JOBS["shards"].get(name, 1)
     piece = f"data/{name}" if shards == 1 else f"shards/{name}/{{shard}}-of-{shards}"
 
@@ -9,11 +9,11 @@ for name in EXPERIMENTS:
             f"simulate_{name}"
         input:
             code(f"experiments/{name}/simulate", "pipeline/simulating"),
-            RUN.learner_files if RUN.takes_learners(name) else [],
+            RUN.learner_files(name),
         output:
-            f"{OUT}/{piece}.parquet",
+            f"{folder}/{piece}.parquet",
         log:
-            f"{OUT}/logs/{piece}.log",
+            f"{folder}/logs/{piece}.log",
         priority: 10
         conda:
             ENVIRONMENT
@@ -35,11 +35,11 @@ for name in EXPERIMENTS:
             name:
                 f"gather_{name}"
             input:
-                [f"{OUT}/{piece.format(shard=shard)}.parquet" for shard in range(shards)],
+                [f"{folder}/{piece.format(shard=shard)}.parquet" for shard in range(shards)],
             output:
-                f"{OUT}/data/{name}.parquet",
+                f"{folder}/data/{name}.parquet",
             log:
-                f"{OUT}/logs/data/{name}.log",
+                f"{folder}/logs/data/{name}.log",
             localrule: True
             conda:
                 ENVIRONMENT
@@ -51,11 +51,11 @@ for name in EXPERIMENTS:
             f"judge_{name}"
         input:
             code(f"experiments/{name}/judge", "pipeline/judging"),
-            results=f"{OUT}/data/{name}.parquet",
+            results=f"{folder}/data/{name}.parquet",
         output:
-            f"{OUT}/verdicts/{name}.json",
+            f"{folder}/verdicts/{name}.json",
         log:
-            f"{OUT}/logs/verdicts/{name}.log",
+            f"{folder}/logs/verdicts/{name}.log",
         localrule: True
         conda:
             ENVIRONMENT

@@ -1,18 +1,18 @@
 # Each experiment gets the rule draw_<name>, and each figure a target of its own name, such as figure1.
 
-for name in EXPERIMENTS:
+for name, folder in FOLDERS.items():
 
     rule:
         name:
             f"draw_{name}"
         input:
             code(f"experiments/{name}/draw", "pipeline/drawing"),
-            results=f"{OUT}/data/{name}.parquet",
-            verdicts=f"{OUT}/verdicts/{name}.json",
+            results=f"{folder}/data/{name}.parquet",
+            verdicts=f"{folder}/verdicts/{name}.json",
         output:
-            figure_files(*captions(name)),
+            figure_files(folder, captions(name)),
         log:
-            f"{OUT}/logs/figures/{name}.log",
+            f"{folder}/logs/figures/{name}.log",
         localrule: True
         conda:
             ENVIRONMENT
@@ -22,10 +22,11 @@ for name in EXPERIMENTS:
         script:
             "../scripts/draw.py"
 
-    for figure in captions(name):
 
-        rule:
-            name:
-                figure
-            input:
-                figure_files(figure),
+for figure in FIGURE_NAMES:
+
+    rule:
+        name:
+            figure
+        input:
+            figure_files(OUT, [figure]),

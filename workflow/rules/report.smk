@@ -35,7 +35,7 @@ rule run_notebook:
         results=subpath(input.ledger, parent=True),
     shell:
         "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {params.python:q} -m jupytext"
-        " --to ipynb --execute --run-path \"$PWD\" --output {output:q} {input.notebook:q} > {log:q} 2>&1"
+        ' --to ipynb --execute --run-path "$PWD" --output {output:q} {input.notebook:q} > {log:q} 2>&1'
         " || (tail -n 5 {log:q} >&2; exit 1)"
 
 

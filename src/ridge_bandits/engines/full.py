@@ -20,7 +20,7 @@ def start_vector(d: int, m: float) -> Array:
 
 
 @inlined
-def _noise(law: int, rng: np.random.Generator) -> float:
+def draw_noise(law: int, rng: np.random.Generator) -> float:
     if law == GAUSSIAN:
         return rng.standard_normal()
     signed = 2 * rng.random() - 1
@@ -55,7 +55,7 @@ def advance(
         apply(course.f, x, f)
         if course.isotropic:
             apply(course.df, x, df)
-        reward = f[0] + course.noise_scale * _noise(course.noise_law, rng)
+        reward = f[0] + course.noise_scale * draw_noise(course.noise_law, rng)
         descend(theta, action, reward, stage.eta, f[2], df[2] if course.isotropic else stage.slope)
         block.m[i] = theta[0]
         block.regret[i] += course.top - f[1 if course.regret_at_estimate else 0]

@@ -5,8 +5,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from ridge_bandits.model.arguments import MAX_D, MAX_PULLS, MAX_RUNS, nearest
+from ridge_bandits.model.arguments import MAX_D, MAX_PULLS, MAX_RUNS, choice, nearest
 from ridge_bandits.model.links import as_link
+from ridge_bandits.model.noise import LAWS
 
 Item = TypeVar("Item")
 
@@ -102,3 +103,17 @@ class RunsByEngine(Block):
 
     def on(self, engine: str) -> int:
         return getattr(self, engine)
+
+
+class NoiseBlock(Block):
+    law: Annotated[str, AfterValidator(lambda law: choice("law", law.lower(), LAWS))] = "gaussian"
+    scale: Annotated[Number, Field(ge=0, le=1e6)] = 1.0
+
+
+def _law_or_scale(noise: Any) -> Any:
+    if isinstance(noise, dict):
+        return noise
+    return {"law": noise} if isinstance(noise, str) and noise.strip().isalpha() else {"scale": noise}
+
+
+NoiseSetting = Annotated[NoiseBlock, BeforeValidator(_law_or_scale)]

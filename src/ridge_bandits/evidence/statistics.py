@@ -5,6 +5,7 @@ Arithmetic on such arrays carries the uncertainty along, and `interval` reads it
 """
 
 import math
+import warnings
 import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -44,7 +45,7 @@ def resample(sample: Any, statistic: Callable[..., Array] = np.mean) -> Array:
     """Runs lie along the last axis; the rows of a 2-D sample are resampled together."""
     sample = np.ascontiguousarray(sample, dtype=float)
     rng = np.random.default_rng(zlib.crc32(sample.tobytes()))  # repeatable, yet independent between samples
-    with np.errstate(invalid="ignore"):
+    with warnings.catch_warnings(action="ignore"):  # they concern SciPy's own interval, which is not used
         replicates = stats.bootstrap(
             (sample,),
             statistic,

@@ -82,13 +82,15 @@ class Bandit:
             pulls = whole(f"{name}'s pulls", pulls, 1, MAX_PULLS)
         return action, pulls, mean
 
-    def rounds(self, learner: Player, horizon: float) -> Iterator[tuple[int, int, float, Array]]:
+    def rounds(
+        self, learner: Player, horizon: float, most: float = math.inf
+    ) -> Iterator[tuple[int, int, float, Array]]:
         """Yield (start time, pulls, regret per pull, action) for each batch, before the learner hears of it.
 
-        A batch that the horizon cuts short is never told.
+        A batch that the horizon cuts short is never told. It stops early after `most` batches.
         """
-        t = 0
-        while t < horizon:
+        t = rounds = 0
+        while t < horizon and (rounds := rounds + 1) <= most:
             action, pulls, mean = self.ask(learner)
             yield t, min(pulls, int(horizon) - t), self.best - mean, action
             t += pulls

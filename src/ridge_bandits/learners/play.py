@@ -46,17 +46,26 @@ def games(
         yield bandit, bandit.admit(factory, m1)
 
 
-def _record(bandit: Bandit, learner: Player, grid: Array) -> tuple[list[float], list[float]]:
+def _limit(max_rounds: int | None) -> float:
+    return math.inf if max_rounds is None else whole("max_rounds", max_rounds, 1, MAX_PULLS)
+
+
+def _record(
+    bandit: Bandit, learner: Player, grid: Array, max_rounds: float
+) -> tuple[list[float], list[float]]:
     times = [*map(int, grid), math.inf]
     m: list[float] = []
     regret: list[float] = []
-    total = 0.0
-    for t, pulls, rate, _ in bandit.rounds(learner, grid[-1]):
+    total = t = pulls = 0.0
+    for t, pulls, rate, _ in bandit.rounds(learner, grid[-1], max_rounds):
         while times[len(m)] < t + pulls:
             regret.append(total + rate * (times[len(m)] - t))
             m.append(bandit.correlation(learner))
         total += rate * pulls
-    return [*m, bandit.correlation(learner)], [*regret, total]
+    if t + pulls == times[len(m)]:
+        m, regret = [*m, bandit.correlation(learner)], [*regret, total]
+    unreached = [math.nan] * (len(grid) - len(m))
+    return m + unreached, regret + unreached
 
 
 def play(
@@ -68,18 +77,19 @@ def play(
     seed: int | None = None,
     *,
     points: Any = 200,
+    max_rounds: int | None = None,
     **setting: Any,
 ) -> pd.DataFrame:
     """The table `run, t, m, regret` of one learner per run, each built by `factory(link=, d=, seed=)`.
 
     `setting` may hold `noise`; `m1`, to hand the learner a `start` of that correlation; and `radius`,
-    the norm of θ*.
+    the norm of θ*. A run that has used `max_rounds` batches stops, and its later rows are NaN.
     """
     horizon, runs = whole("horizon", horizon, 1, MAX_PULLS), whole("runs", runs, 1, MAX_RUNS)
     grid = time_grid(float(horizon), points, runs)
     m, regret = np.empty((2, runs, len(grid)))
     for run, game in enumerate(games(factory, link, d, runs, seed, **setting)):
-        m[run], regret[run] = _record(*game, grid)
+        m[run], regret[run] = _record(*game, grid, _limit(max_rounds))
     return tidy(grid, m=m, regret=regret)
 
 
@@ -92,6 +102,7 @@ def burn_in(
     seed: int | None = None,
     *,
     level: float = 0.5,
+    max_rounds: int | None = None,
     **setting: Any,
 ) -> Array:
     """For each run, the first time t from which the estimate's correlation stays at `level` or above until 1.5·t + d.
@@ -102,7 +113,7 @@ def burn_in(
 
     def settles(bandit: Bandit, learner: Player) -> float:
         since = math.inf
-        for t, pulls, *_ in bandit.rounds(learner, horizon):
+        for t, pulls, *_ in bandit.rounds(learner, horizon, _limit(max_rounds)):
             since = min(since, t) if bandit.correlation(learner) >= level else math.inf
             if t + pulls > held_until(since, d):
                 return since

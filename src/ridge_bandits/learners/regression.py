@@ -64,7 +64,7 @@ def _onto_cap(theta: Array, centre: Array, cap: float) -> None:
     """Move θ to the nearest unit vector with <θ, centre> ≥ cap."""
     norm = math.sqrt(inner(theta, theta))
     overlap = inner(theta, centre) / norm
-    side = math.sqrt((1 - cap**2) / (1 - overlap**2)) if overlap < cap else 1.0
+    side = math.sqrt((1 - cap**2) / max(1 - overlap**2, 1e-300)) if overlap < cap else 1.0
     for j in range(len(theta)):
         theta[j] = side * theta[j] / norm + (max(overlap, cap) - side * overlap) * centre[j]
 
@@ -74,6 +74,7 @@ def _minimise(data: Tiles, theta: Array, centre: Array, cap: float, settled: flo
     """Gradient descent with Barzilai and Borwein's steps, in place. Returns the loss."""
     d = len(theta)
     descent, trial, next_descent = np.empty(d), np.empty(d), np.empty(d)
+    _onto_cap(theta, centre, cap)
     loss, curvature = _loss(data, theta, descent)
     step, small_gains = 1 / (curvature + 1e-300), 0
     for _ in range(_ITERATIONS):

@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.moments import problem, tabulate
+from ridge_bandits.model.moments import Moments, problem, tabulate
 from ridge_bandits.model.schedules import Schedule
 from ridge_bandits.model.stages import Stages, stage_table
 
@@ -28,8 +28,21 @@ _TILTS = np.linspace(0.1, 1, 32)
 _WIDEST_TILT = math.acos(0.03)
 
 
-def _angle(log_odds: Array) -> Array:
+def angle_of(log_odds: Array) -> Array:
     return 2 * np.arcsin(np.sqrt(expit(-log_odds) / 2))
+
+
+def climbing(step: Moments, log_odds: Array) -> tuple[Array, Array]:
+    """The k = η σ f'(c) that raises m fastest, and the pulls that one unit of log odds then takes.
+
+    The angle falls by k·signal - k²·across·cot(φ)/2 a pull. With little noise that expansion fails first,
+    so a step also stays well short of the angle that is left.
+    """
+    angle = angle_of(log_odds)
+    longest = 0.3 * angle / np.sqrt(step.across)
+    k = np.clip(step.signal * np.tan(angle) / step.across, -longest, longest)
+    with np.errstate(divide="ignore", over="ignore"):
+        return k, expit(log_odds) * expit(-log_odds) / np.abs(np.sin(angle) * k * step.signal / 2)
 
 
 @lru_cache(maxsize=64)
@@ -37,18 +50,17 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
     p = problem(link, d, noise_scale)
     lowest = logit(min(LOWEST_GUESS / math.sqrt(d), 0.4))
     guess = np.arange(lowest, -math.log(SMALLEST_GAP), ROW_SPACING)[:, None]
-    angle = _angle(guess)
+    angle = angle_of(guess)
     widest = np.minimum(np.arcsin(np.minimum(math.sqrt(EXPLORATION) * np.sin(angle), 1)), _WIDEST_TILT)
     sigma = np.sin(widest * _TILTS)  # a row per guess, a column per candidate
     step = tabulate(link, p, angle, sigma)
-    reward_slope = (step.regret - tabulate(link, p, _angle(guess + ROW_SPACING), sigma).regret) / ROW_SPACING
+    reward_slope = (
+        step.regret - tabulate(link, p, angle_of(guess + ROW_SPACING), sigma).regret
+    ) / ROW_SPACING
 
+    k, time_to_climb = climbing(step, guess)
     with np.errstate(all="ignore"):  # candidates on a flat part of f are dropped below
-        # The angle falls by k·signal - k²·across·cot(φ)/2 a pull, and this k makes the most of that.
-        # With little noise the expansion fails first, so a step also stays well short of the angle left.
-        k = np.minimum(step.signal * np.tan(angle) / step.across, 0.3 * angle / np.sqrt(step.across))
         eta = k / (sigma * link.derivative(np.sqrt(1 - sigma**2)))
-        time_to_climb = expit(guess) * expit(-guess) / (np.sin(angle) * k * step.signal / 2)
         time_to_measure = step.across / (2 * (PRECISION * reward_slope) ** 2)
         cost = time_to_climb + MEASURING_WEIGHT * time_to_measure
         cost[~((k > 0) & (eta > 0) & (eta < 1e30) & (reward_slope > 0) & (cost < 1e200))] = math.inf

@@ -12,8 +12,9 @@ from numba.extending import intrinsic
 
 from ridge_bandits.model import vector_math
 from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import OPTIONS, inlined
+from ridge_bandits.model.compiled import OPTIONS, inlined, kernel
 from ridge_bandits.model.expression import X
+from ridge_bandits.model.links import Link
 
 _DOUBLES = types.CPointer(types.float64)
 
@@ -70,3 +71,14 @@ def apply(typing_context: Any, function: Any, x: Any, out: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(function, x, out), generate
+
+
+@kernel
+def _apply_in_place(function: int, x: Array) -> None:
+    apply(function, x, x)
+
+
+def evaluate(link: Link, x: Array) -> Array:
+    """As `link(x)`, but faster on large arrays. It overwrites x, which must be contiguous."""
+    _apply_in_place(address(link.expression), x)
+    return x

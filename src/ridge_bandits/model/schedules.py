@@ -85,10 +85,6 @@ class Schedule:
         columns[0, -1] = horizon - (ends[last - 1] if last else 0)
         return Schedule.from_arrays(*columns)
 
-    def stretched(self, factor: float) -> "Schedule":
-        """Every stage `factor` times as long."""
-        return Schedule.from_arrays(self.steps * factor, self.eta, self.sigma, self.until)
-
     def save(self, path: str | Path) -> None:
         stages = [
             stage._asdict() | ({"until": until} if math.isfinite(until) else {})

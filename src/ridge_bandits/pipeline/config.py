@@ -12,9 +12,18 @@ from typing import Annotated, Any
 import yaml
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
 
-from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Number, Some, Sorted, Whole
+from ridge_bandits.evidence.settings import (
+    Block,
+    Count,
+    Dim,
+    LinkText,
+    NoiseSetting,
+    Number,
+    Some,
+    Sorted,
+    Whole,
+)
 from ridge_bandits.model.arguments import choice
-from ridge_bandits.model.noise import LAWS
 from ridge_bandits.pipeline import catalogue
 
 STUDY_KEYS = ("link", "dims", "noise")
@@ -54,13 +63,14 @@ def _learner_address(address: str) -> str:
     return address
 
 
-def _law_or_scale(noise: Any) -> Any:
-    if isinstance(noise, dict):
-        return noise
-    return {"law": noise} if isinstance(noise, str) and noise.strip().isalpha() else {"scale": noise}
+def _experiment(name: str) -> str:
+    return choice("an experiment", name, [known for known in catalogue.names() if known != "study"])
 
 
-ExperimentName = Annotated[str, AfterValidator(lambda name: choice("an experiment", name, catalogue.names()))]
+def _shardable(name: str) -> str:
+    return choice("an experiment", name, catalogue.names())
+
+
 _OrEmpty = BeforeValidator(lambda mapping: mapping or {})
 
 
@@ -71,27 +81,35 @@ class Style(Block):
 
 
 class Jobs(Block):
-    shards: Annotated[dict[ExperimentName, Annotated[Count, Field(le=1000)]], _OrEmpty]
+    shards: Annotated[
+        dict[Annotated[str, AfterValidator(_shardable)], Annotated[Count, Field(le=1000)]], _OrEmpty
+    ]
     threads: Count
     mem_mb: Count
     runtime: Count
 
 
-class NoiseBlock(Block):
-    law: Annotated[str, AfterValidator(lambda law: choice("law", law.lower(), LAWS))] = "gaussian"
-    scale: Annotated[Number, Field(ge=0, le=1e6)] = 1.0
-
-
 class TopLevel(Block):
     name: Annotated[str, AfterValidator(_folder_name)]
     seed: Annotated[Whole, Field(ge=0)]
-    experiments: Some[ExperimentName]
+    experiments: Some[Annotated[str, AfterValidator(_experiment)]]
     learners: Annotated[dict[str, Annotated[str, AfterValidator(_learner_address)]], _OrEmpty]
     style: Style
     jobs: Jobs
     link: LinkText
     dims: Sorted[Annotated[Dim, Field(le=4096)]]
-    noise: Annotated[NoiseBlock, BeforeValidator(_law_or_scale)]
+    noise: NoiseSetting
+
+
+def _shared_keys(experiment: str) -> tuple[str, ...]:
+    return getattr(catalogue.module(experiment).Settings, "from_top_level", ())
+
+
+def _misplaced(value: Any) -> None:
+    raise ValueError("belongs at the top level of the config, not in this block")
+
+
+_Elsewhere = Annotated[None, BeforeValidator(_misplaced)]
 
 
 @cache
@@ -99,10 +117,11 @@ def _model() -> type[TopLevel]:
     blocks: dict[str, Any] = {}
     for name in catalogue.names():
         experiment = catalogue.module(name)
-        blocks[name] = (
-            create_model(name, __base__=experiment.Settings, tolerances=(experiment.Tolerances, ...)),
-            ...,
+        shared: dict[str, Any] = dict.fromkeys(_shared_keys(name), (_Elsewhere, None))
+        own = create_model(
+            name, __base__=experiment.Settings, tolerances=(experiment.Tolerances, ...), **shared
         )
+        blocks[name] = (own, ...)
     return create_model("Config", __base__=TopLevel, **blocks)
 
 
@@ -148,22 +167,16 @@ class Run:
         return f"results/custom-{_digest(self.config)}" if self.overridden else "results"
 
     @property
-    def study(self) -> dict[str, Any]:
-        return {key: self.config[key] for key in (*STUDY_KEYS, "seed", "learners")}
-
-    @property
     def study_folder(self) -> str:
         slug = re.sub(r"[^a-z0-9]+", "-", self.config["link"].lower())[:40].strip("-")
-        return f"results/study/{slug}-{_digest([self.study, self.config['style'], self.config['name']])}"
-
-    @property
-    def learner_files(self) -> list[str]:
-        return sorted({address.rpartition(":")[0] for address in self.config["learners"].values()})
-
-    def takes_learners(self, experiment: str) -> bool:
-        return "learners" in catalogue.module(experiment).Settings.model_fields
+        identity = [self.settings("study"), *(self.config[key] for key in ("name", "seed", "style"))]
+        return f"results/study/{slug}-{_digest(identity)}"
 
     def settings(self, experiment: str) -> dict[str, Any]:
         """All that an experiment's simulation reads, but for the seed."""
         block = {key: value for key, value in self.config[experiment].items() if key != "tolerances"}
-        return block | {"learners": self.config["learners"]} if self.takes_learners(experiment) else block
+        return block | {key: self.config[key] for key in _shared_keys(experiment)}
+
+    def learner_files(self, experiment: str) -> list[str]:
+        addresses = self.settings(experiment).get("learners", {}).values()
+        return sorted({address.rpartition(":")[0] for address in addresses})

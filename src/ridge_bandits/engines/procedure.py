@@ -1,0 +1,81 @@
+"""The whole procedure of Corollary 1.7: from a uniform start, an initial test, then burn-in, then learning."""
+
+import math
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from ridge_bandits.engines.simulation import trace
+from ridge_bandits.model import sphere
+from ridge_bandits.model.arguments import MAX_RUNS, Array, choice, dimension, entropy, real, stream, whole
+from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.named_schedules import named_schedule
+from ridge_bandits.model.noise import as_noise
+from ridge_bandits.model.schedules import Schedule
+
+_TEST_STREAM = 3
+
+
+class Certified(NamedTuple):
+    m: Array
+    pulls: Array
+    regret: Array
+
+
+def acceptance_threshold(link: Link, d: int) -> float:
+    """The test is one-sided: it takes any draw whose mean reward looks like m ≥ 1.5/√d."""
+    return float(link(min(1.5 / math.sqrt(d), 0.8)))
+
+
+def initial_test(link: Link, d: int, runs: int, seed: int, delta: float, noise_scale: float) -> Certified:
+    """Draw uniform actions until one passes. Each draw with m < 1/√d passes with probability below δ."""
+    threshold = acceptance_threshold(link, d)
+    margin = threshold - float(link(1 / math.sqrt(d)))
+    if margin <= 0:
+        raise ValueError(f"link {link.text!r} must rise just above 1/√d for the initial test to work")
+    batch = max(1, math.ceil((ndtri(delta) * noise_scale / margin) ** 2))
+    found = np.zeros((3, runs))
+    for run in range(runs):
+        rng, passed = stream(seed, _TEST_STREAM, run), False
+        while not passed:
+            m = sphere.coordinate(d, rng, 32)
+            means = link(m)
+            passes = means + noise_scale * rng.standard_normal(len(m)) / math.sqrt(batch) >= threshold
+            passed = passes.any()
+            tried = passes.argmax() + 1 if passed else len(m)
+            found[0, run] = m[tried - 1]
+            found[1:, run] += float(batch) * tried, float(batch) * (link.top - means[:tried]).sum()
+    return Certified(*found)
+
+
+def whole_procedure(
+    link: str | Link,
+    d: int,
+    goal: str,
+    learning_pulls: float,
+    runs: int = 100,
+    seed: int | None = None,
+    *,
+    burn_in: Schedule | None = None,
+    delta: float = 0.001,
+    **options: Any,
+) -> pd.DataFrame:
+    """The table `run, t, m, regret`, with the test counted in `t` and `regret`, and apart as `test_pulls`.
+
+    `goal` is "exploration" or "regret". `burn_in` is Lemma 4.2's schedule by default; `options` go to `trace`.
+    """
+    link, d, seed, runs = as_link(link), dimension(d), entropy(seed), whole("runs", runs, 1, MAX_RUNS)
+    learning = named_schedule(
+        choice("goal", goal, ["exploration", "regret"]), link, d, horizon=learning_pulls
+    )
+    schedule = (burn_in or named_schedule("lemma4.2", link, d, c=0.01, C=20)) + learning
+    delta, noise = real("delta", delta, 0, 0.5, strict=True), as_noise(options.get("noise", 1.0))
+    start = initial_test(link, d, runs, seed, delta, noise.scale)
+    sgd = trace(link, d, schedule, runs, m1=start.m, seed=seed, **options)
+    table = replace(sgd, regret=sgd.regret + start.regret[:, None]).table()
+    table["test_pulls"] = start.pulls[table["run"]]
+    table["t"] = table["t"] + table["test_pulls"]
+    return table

@@ -1,0 +1,45 @@
+"""Every learner on the same problems: burn-in and regret, with published constants and with tuned ones."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import Field
+
+from ridge_bandits.evidence.settings import (
+    Block,
+    Count,
+    Dim,
+    LinkText,
+    NoiseSetting,
+    Pulls,
+    Runs,
+    Share,
+    Some,
+    Sorted,
+    Whole,
+)
+
+
+class Contest(Block):
+    """What this experiment shares with a study."""
+
+    from_top_level: ClassVar[tuple[str, ...]] = ("learners",)
+
+    learners: dict[str, str]
+    dims: Sorted[Dim]
+    noise: NoiseSetting
+    level: Share
+    horizons: Sorted[Pulls]
+    runs: Runs
+    regret_runs: Runs
+    tuning_runs: Annotated[Whole, Field(ge=0)]
+    rounds: Count
+    own_runs: Runs
+    own_rounds: Count
+
+
+class Settings(Contest):
+    links: Some[LinkText]
+
+
+class Tolerances(Block):
+    """None: the comparison makes no claim."""

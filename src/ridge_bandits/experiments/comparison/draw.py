@@ -1,0 +1,55 @@
+from itertools import product
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.experiments.comparison import Settings
+from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_panel
+
+
+def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Median burn-in from a uniform start, with 95% intervals. The paper's procedure is SGD's published form, and
+    the adaptive schedule its tuned one. Hollow markers are from the leap engine.
+    """
+    figure, axes = plots.canvas(2, len(s.links), aspect=0.8, sharey="row")
+    table = findings.tables["comparison"]
+    for ax, (link, tuned) in zip(axes, product(s.links, [False, True]), strict=True):
+        left_out = ["published"] if tuned else ["tuned", "adaptive"]
+        burn_in_panel(ax, table[(table["link"] == link) & ~table["constants"].isin(left_out)], s)
+        ax.set_title(f"{plots.plain(link)}, {'tuned' if tuned else 'published'} constants")
+    plots.legend_below(figure)
+    return figure
+
+
+def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
+    rows = data["contest"]
+    left_out = (rows["constants"] == "published") & ((rows["learner"] == "SGD") | (s.tuning_runs > 0))
+    return rows[(rows["link"] == s.links[0]) & (rows["d"] == s.dims[-1]) & ~left_out]
+
+
+def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Each tuned learner's median correlation, with 80% of runs, between the talk's two curves. Those leave out
+    constants and log factors, so only their shapes can be compared.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.7)
+    path_panel(ax, _tuned_paths(data, s), "m", s)
+    bounds = findings.tables["learning_curves"]
+    for series, (name, meaning) in enumerate(
+        [("lower", "no learner is faster"), ("upper", "some learner is as fast")]
+    ):
+        plots.guide(ax, bounds[name], bounds["m"], meaning, series)
+    plots.legend_below(figure)
+    return figure
+
+
+def regret_curves(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Each tuned learner's median regret, with 80% of runs. Direction search, the power method and least squares
+    never exploit, so their regret stays linear.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.7)
+    path_panel(ax, _tuned_paths(data, s), "regret", s)
+    plots.legend_below(figure)
+    return figure

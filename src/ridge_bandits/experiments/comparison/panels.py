@@ -1,0 +1,42 @@
+"""The panels that the comparison and a study both draw. A learner looks the same in all of them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from ridge_bandits.evidence import plots
+from ridge_bandits.experiments.comparison import Contest
+
+_ORDER = ["SGD", "Eluder-UCB", "IDS", "least squares", "power method", "two-stage", "direction search"]
+
+
+def _entries(rows: pd.DataFrame, s: Contest) -> Iterator[tuple[int, str, pd.DataFrame]]:
+    both_sgd = rows.loc[rows["learner"] == "SGD", "constants"].nunique() > 1
+    for (learner, constants), own in rows.groupby(["learner", "constants"], sort=False):
+        if constants == "own":
+            yield len(_ORDER) + 1 + list(s.learners).index(learner), plots.plain(learner), own
+        elif learner == "SGD" and both_sgd:
+            yield 0 if constants == "adaptive" else len(_ORDER), f"SGD, {constants}", own
+        else:
+            yield _ORDER.index(learner), learner, own
+
+
+def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest) -> None:
+    for series, name, rows in _entries(table.rename(columns={"burn_in": "value"}), s):
+        plots.points(ax, rows, "d", series, name)
+    plots.finish(ax, "dimension $d$", f"pulls to $m$ ≥ {s.level:g}")
+
+
+def path_panel(ax: Axes, paths: pd.DataFrame, quantity: str, s: Contest) -> None:
+    d = s.dims[-1]
+    for series, name, rows in _entries(paths[paths["t"] > 0], s):
+        plots.band(ax, rows, quantity, series, name)
+    title = f"{plots.plain(paths['link'].iloc[0])}, $d$ = {d}"
+    if quantity == "regret":
+        t = np.geomspace(min(d**2, s.horizons[-1]), s.horizons[-1], 2)
+        plots.guide(ax, t, d * s.noise.scale * np.sqrt(t), r"noise × $d\sqrt{T}$")
+        plots.finish(ax, "horizon $T$", "regret", title)
+    else:
+        plots.finish(ax, "pulls $t$", "correlation $m$", title, log="x")

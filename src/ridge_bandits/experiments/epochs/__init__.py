@@ -1,0 +1,38 @@
+"""Lemmas 3.1, 3.2, 4.1 and 4.2: the constants c and C for which each epoch keeps its promise."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Runs, Share, Sorted
+from ridge_bandits.model.named_schedules import WARM_GAP
+
+
+class Lemma(Block):
+    """The constants that are judged at each of `dims`, and those that are mapped at the smallest."""
+
+    link: LinkText
+    dims: Sorted[Dim]
+    c: Positive
+    C: Positive
+    mapped_c: Sorted[Positive]
+    mapped_C: Sorted[Positive]
+
+
+class Settings(Block):
+    lemma_3_1: Lemma
+    lemma_3_2: Lemma
+    lemma_4_1: Lemma
+    lemma_4_2: Lemma
+    epsilon: Annotated[Positive, Field(le=WARM_GAP)]
+    iota: Positive
+    runs: Runs
+    mapped_runs: Runs
+    control_shortening: Positive
+
+    def lemmas(self) -> dict[str, Lemma]:
+        return {"3.1": self.lemma_3_1, "3.2": self.lemma_3_2, "4.1": self.lemma_4_1, "4.2": self.lemma_4_2}
+
+
+class Tolerances(Block):
+    share_of_runs: Share

@@ -1,0 +1,68 @@
+import math
+
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Claim, Findings, at_least
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.statistics import Estimate, share
+from ridge_bandits.evidence.sweeps import estimates
+from ridge_bandits.experiments.epochs import Settings, Tolerances
+from ridge_bandits.model.named_schedules import named_schedule
+
+_STATEMENTS = {
+    "3.1": r"An epoch takes $m$ from $1-\varepsilon$ to $1-\varepsilon/2$, inside the corridor of Figure 2.",
+    "3.2": r"So does an epoch with $\sigma^2 = \varepsilon$, and all its actions keep correlation $1 - 4\varepsilon$.",
+    "4.1": r"If $f' \ge c_0$, then $Cd/\eta$ steps at $\eta = c/(d\iota)$ end with $m \ge 1 - \gamma_0/4$.",
+    "4.2": r"If $f$ is convex, epoch $k$ takes $m$ from $(1-\gamma_0/4)\sqrt{k/d}$ to $(1-\gamma_0/4)\sqrt{(k+1)/d}$.",
+}
+
+
+def _first_epoch_terms(s: Settings) -> pd.DataFrame:
+    """Two terms that Lemma 4.2's proof takes to be O(1/d), worked out from its schedule at k = 1."""
+    rows = []
+    for d in 4 ** np.arange(2, 8):
+        steps, eta, _ = named_schedule(
+            "lemma4.2", s.lemma_4_2.link, d, c=s.lemma_4_2.c, C=s.lemma_4_2.C, iota=s.iota
+        )[0]
+        rows.append({"d": d, "eta sqrt(Delta/d)": eta * math.sqrt(steps / d), "eta^2 Delta": eta**2 * steps})
+    return pd.DataFrame(rows)
+
+
+def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
+    keys = ["lemma", "role", "d", "c", "C", "k"]
+    shares = estimates(
+        {key: share(rows["kept"]) for key, rows in data["epoch"].groupby(keys, sort=False)}, *keys
+    )
+
+    def cases(lemma: str, role: str) -> dict[str, Estimate]:
+        rows = shares[(shares["lemma"] == lemma) & (shares["role"] == role)]
+        return {
+            f"d = {row.d}" + f", k = {row.k}" * (lemma == "4.2"): Estimate(row.value, row.low, row.high)
+            for row in rows.itertuples()
+        }
+
+    claims = [
+        Claim(
+            id=f"lem{name}.epoch",
+            source=f"paper, Lemma {name}",
+            statement=_STATEMENTS[name],
+            quantity="share of runs that keep the promise",
+            target=at_least(tolerances.share_of_runs),
+            measured=cases(name, "stated"),
+            controls={f"C divided by {s.control_shortening:g}": min(cases(name, "control").values())},
+            figure="figure2" if name == "3.1" else "constants_map",
+            note=f"The link is {lemma.link}, with c = {lemma.c:g}, C = {lemma.C:g} and ι = {s.iota:g}.",
+        )
+        for name, lemma in s.lemmas().items()
+    ]
+    worst_epoch = (
+        shares[shares["role"] == "map"]
+        .sort_values("value", kind="stable")
+        .drop_duplicates(["lemma", "c", "C"])
+    )
+    tables = {
+        "epoch_map": worst_epoch.sort_index().drop(columns="role"),
+        "first_epoch_terms": _first_epoch_terms(s),
+    }
+    return Findings(claims, tables)

@@ -1,0 +1,61 @@
+import math
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+from scipy import stats
+
+from ridge_bandits.engines.simulation import first_passage
+from ridge_bandits.evidence.points import Point
+from ridge_bandits.experiments.link_shapes import Settings
+from ridge_bandits.learners.play import burn_in
+from ridge_bandits.learners.power_method import PowerMethod
+from ridge_bandits.model.arguments import stream
+
+_ITERATIONS = 12
+_DIRECTIONS = 4
+
+
+def plan(s: Settings) -> Iterator[Point]:
+    for p, at in product(s.sgd_powers, s.sgd_dims.pairs()):
+        yield Point(sgd, family="power", name=f"{p:g}", link=f"sign(x)*|x|^{p}", **at)
+    for (name, link), at in product(s.dents().items(), s.dent_dims.pairs()):
+        yield Point(sgd, family="dent", name=name, link=link, **at)
+    for (name, link), at in product(
+        [("ReLU", f"max(x - {s.relu_threshold}, 0)"), ("x^3", "x^3")], s.relu_dims.pairs()
+    ):
+        yield Point(sgd, family="relu", name=name, link=link, **at)
+    for d in s.relu_dims.leap:
+        yield Point(first_signal, d=d)
+    for p, d, epsilon in product(s.method_powers, s.method_dims, s.method_epsilons):
+        yield Point(power_method, p=p, d=d, epsilon=epsilon)
+
+
+def sgd(s: Settings, seed: int, family: str, name: str, link: str, engine: str, d: int) -> dict[str, Any]:
+    horizon = 1e60 if engine == "leap" else 100 * d**3
+    return {
+        "pulls": first_passage(
+            0.5, link, d, "adaptive", s.runs, m1="random", seed=seed, engine=engine, horizon=horizon
+        )
+    }
+
+
+def first_signal(s: Settings, seed: int, d: int) -> dict[str, Any]:
+    """Uniform draws per action that clears the dead zone. Until one does, every learner sees noise alone.
+
+    Such draws are rare, so they are sampled from around the threshold, and weighted.
+    """
+    proposal = stats.expon(s.relu_threshold, 1 / (d * s.relu_threshold))
+    x = proposal.rvs((20, 1000), random_state=stream(seed))
+    density = stats.beta((d - 1) / 2, (d - 1) / 2, loc=-1, scale=2).pdf(x)
+    return {"pulls": 1 / (density / proposal.pdf(x)).mean(axis=1)}
+
+
+def power_method(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
+    factory = partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS)
+    return {
+        "pulls": burn_in(
+            factory, f"x^{p}", d, math.ceil(_ITERATIONS * 2 * d**p / epsilon**2), s.method_runs, seed
+        )
+    }

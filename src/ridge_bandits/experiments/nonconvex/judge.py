@@ -1,0 +1,43 @@
+from functools import partial
+
+from ridge_bandits.evidence.claims import Claim, Findings, Target
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.experiments.nonconvex import Settings, Tolerances
+from ridge_bandits.model import theory
+from ridge_bandits.model.talk_bounds import upper_integral
+
+
+def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
+    rows = data["passage"].assign(flatness=1 / data["passage"]["plateau"])
+    curves = sweeps(rows[rows["d"] == s.d], "schedule", "pulls", x="flatness")
+    agree = engines_agree(sweeps(rows[rows["d"] == s.exact_d], "schedule", "pulls"), tolerances.engines_agree)
+    claim = partial(
+        Claim,
+        quantity="exponent of 1/slope of the plateau in the median burn-in",
+        target=Target(0),
+        provided=agree,
+        kind="open",
+        figure="nonconvex",
+    )
+    claims = [
+        claim(
+            id="sec5.nonconvex",
+            source="paper, Section 5",
+            statement=r"On a link with a plateau, does SGD with $\sigma^2 = \gamma_0$ match the talk's bound, which ignores the plateau?",
+            measured={"σ² = γ₀": curves["σ² = γ₀"].exponent()},
+            note="The talk's bound has exponent 0, and the paper's integral has 2.",
+        ),
+        claim(
+            id="sec5.nonconvex-adaptive",
+            source="paper, Section 5",
+            statement=r"Does SGD match it once $\sigma$ follows an estimate of $m$ made from the rewards?",
+            measured={"adaptive": curves["adaptive"].exponent()},
+            note="The adaptive schedule can widen σ until its actions fall on the steep part below the plateau.",
+        ),
+    ]
+    table = tabulate(curves, "schedule")
+    links = [s.link_with(1 / flatness) for flatness in table["flatness"]]
+    table["paper_integral"] = [theory.burn_in_integral(link, s.d, s.level) for link in links]
+    table["talk_integral"] = [upper_integral(link, s.d, s.level) for link in links]
+    return Findings(claims, {"nonconvex": table})

@@ -1,0 +1,36 @@
+"""Lemmas 2.1, 2.2 and 2.4: the drift, noise and normalisation of one step, measured on the full engine."""
+
+from typing import Literal
+
+from ridge_bandits.evidence.settings import (
+    Block,
+    Count,
+    Dim,
+    LinkText,
+    Positive,
+    Range,
+    Runs,
+    Share,
+    Some,
+    Sorted,
+)
+from ridge_bandits.model.noise import LAWS
+
+
+class Settings(Block):
+    links: Some[LinkText]
+    dims: Range[Dim]
+    sigmas: Sorted[Share]
+    correlations: Sorted[Share]
+    noises: Some[Literal[LAWS]]  # type: ignore[valid-type]
+    eta: Positive
+    delta: Share
+    batches: Runs
+    steps_per_batch: Count
+
+
+class Tolerances(Block):
+    identity: Positive
+    drift_constant: Positive
+    spread_of_psi1: Positive
+    normalisation_constant: Positive

@@ -1,0 +1,51 @@
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.engines.anatomy import dissect
+from ridge_bandits.evidence.points import Point
+from ridge_bandits.experiments.one_step import Settings
+from ridge_bandits.model.arguments import Array
+
+
+def plan(s: Settings) -> Iterator[Point]:
+    for link, d, sigma, m in product(s.links, s.dims, s.sigmas, s.correlations):
+        yield Point(steps, link=link, d=d, sigma=sigma, m=m)
+
+
+def _psi1_norm(sample: Array) -> Array:
+    """For each row, the K with mean exp(|ξ|/K) = 2, by Newton's method in 1/K."""
+    size = np.abs(sample)
+    rate = math.log(2) / size.mean(
+        axis=1, keepdims=True
+    )  # too high, by Jensen's inequality, so it only falls
+    for _ in range(6):
+        weight = np.exp(rate * size)
+        rate -= (
+            np.log(weight.mean(1, keepdims=True) / 2)
+            * weight.sum(1, keepdims=True)
+            / (weight * size).sum(1, keepdims=True)
+        )
+    return 1 / rate[:, 0]
+
+
+def steps(s: Settings, seed: int, link: str, d: int, sigma: float, m: float) -> pd.DataFrame:
+    tables = []
+    for index, noise in enumerate(s.noises):
+        taken = dissect(link, d, m, sigma, s.eta, s.batches * s.steps_per_batch, seed + index, noise=noise)
+        drift, half, after = (
+            values.reshape(s.batches, -1) for values in (taken.drift, taken.half, taken.after)
+        )
+        columns = {
+            "noise": noise,
+            "drift": drift.mean(axis=1),
+            "psi1": _psi1_norm(half - m - drift.mean()),
+            "loss": np.quantile(half - after, 1 - s.delta, axis=1),
+            "relative_loss": np.quantile(1 - after / half, 1 - s.delta, axis=1),
+            "gains": ((half >= 0) & (after > half + 1e-15)).sum(axis=1),
+        }
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables)

@@ -1,0 +1,21 @@
+"""Regret is linear, then flat, then √T. With θ* anywhere in the ball, the flat stretch goes."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ridge_bandits.evidence.settings import Block, Dim, Positive, Range, Runs, Share, Whole
+
+
+class Settings(Block):
+    p: Annotated[Whole, Field(ge=3, le=5)]
+    d: Dim
+    exact_d: Dim
+    ball_dims: Range[Dim]
+    runs: Runs
+    ball_runs: Runs
+
+
+class Tolerances(Block):
+    exponent: Positive
+    engines_agree: Share

@@ -1,0 +1,38 @@
+import numpy as np
+from matplotlib.figure import Figure
+
+from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.experiments.phase_transition import Settings
+
+
+def phase_transition(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Mean regret of adaptive SGD. The power link pays a fixed cost before it joins the linear link's d√T.
+    Points are from the leap engine; their 95% intervals are smaller than the markers.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.7)
+    table = findings.tables["phase_transition"]
+    plots.curves(ax, table.iloc[::2], "link", "t")
+    power = table[table["link"] != "x"]
+    t, plateau = power["t"].to_numpy(), np.interp(10.0 * s.d**s.p, power["t"], power["value"])
+    learning = power["value"].iloc[-1] * np.sqrt(t / t[-1])
+    plots.guide(
+        ax, t, np.minimum(t, plateau + learning), r"$\min(T,\ A d^p + B d\sqrt{T})$, with $A$ and $B$ fitted"
+    )
+    plots.finish(ax, "horizon $T$", "regret", f"$d$ = {s.d}")
+    return figure
+
+
+def unit_ball(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Mean regret for each norm of θ* (grey), and the worst over norms with its 95% interval, from the leap
+    engine. Each grey curve has two elbows, but their envelope has one.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.7)
+    for _, rows in findings.tables["unit_ball_by_norm"].groupby("reward"):
+        ax.plot(rows["t"], rows["value"], color="0.75", linewidth=0.7)
+    worst = findings.tables["unit_ball_worst"]
+    plots.points(ax, worst, "t", label="worst over the norm")
+    plots.power_guide(ax, worst, 0.5, r"$∝ \sqrt{T}$", "t")
+    plots.finish(ax, "horizon $T$", "regret", f"$f = x^{s.p}$, $d$ = {s.ball_dims[-1]}")
+    return figure

@@ -1,0 +1,57 @@
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.engines.simulation import simulate
+from ridge_bandits.evidence.points import Point
+from ridge_bandits.experiments.phase_transition import Settings
+from ridge_bandits.model.arguments import Array
+
+
+def plan(s: Settings) -> Iterator[Point]:
+    for link in [f"x^{s.p}", "x"]:
+        yield Point(on_the_sphere, link=link)
+    for d, halvings in product(s.ball_dims, range(13)):
+        yield Point(in_the_ball, d=d, reward=0.5**halvings)
+    for engine, reward in product(["exact", "leap"], [1.0, 0.25]):
+        yield Point(overlap, engine=engine, reward=reward)
+
+
+def _regret(
+    s: Settings, seed: int, link: str, d: int, times: Array, runs: int, engine: str, reward: float = 1
+) -> pd.DataFrame:
+    """θ* of norm r scales the rewards of x^p by `reward` = r^p: the same as scaling the noise up, and regret down."""
+    table = simulate(
+        link,
+        d,
+        "adaptive",
+        runs,
+        "random",
+        seed,
+        engine,
+        horizon=times[-1].round(),
+        points=times.round(),
+        noise=1 / reward,
+    )
+    return table.assign(regret=table["regret"] * reward, t=table["t"].astype(float))[table["t"] > 0].drop(
+        columns="m"
+    )
+
+
+def on_the_sphere(s: Settings, seed: int, link: str) -> pd.DataFrame:
+    last = (s.p - 2) * math.log10(s.d) + 4
+    return _regret(s, seed, link, s.d, float(s.d) ** s.p * 10 ** np.arange(-4, last, 0.25), s.runs, "leap")
+
+
+def in_the_ball(s: Settings, seed: int, d: int, reward: float) -> pd.DataFrame:
+    return _regret(
+        s, seed, f"x^{s.p}", d, float(d) ** s.p * 10.0 ** np.arange(-2, 7), s.ball_runs, "leap", reward
+    )
+
+
+def overlap(s: Settings, seed: int, engine: str, reward: float) -> pd.DataFrame:
+    times = np.array([4 * s.exact_d**s.p / reward**2])
+    return _regret(s, seed, f"x^{s.p}", s.exact_d, times, 512, engine, reward).assign(d=s.exact_d)

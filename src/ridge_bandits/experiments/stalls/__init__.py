@@ -1,0 +1,20 @@
+"""Three settings in which the talk proves that learning stalls, and one that it leaves open."""
+
+from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Positive, Range, Runs
+
+
+class Settings(Block):
+    link: LinkText
+    dims: Range[Dim]
+    tie_break_runs: Runs
+    oracle_runs: Runs
+    allowance: Positive
+    arms_dims: Range[Dim]
+    arms_runs: Runs
+    ids_dims: Range[Dim]
+    ids_particles: Count
+    ids_runs: Runs
+
+
+class Tolerances(Block):
+    exponent: Positive

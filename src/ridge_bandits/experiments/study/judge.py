@@ -1,0 +1,37 @@
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.experiments.comparison.judge import contest_tables
+from ridge_bandits.experiments.study import Settings, Tolerances
+from ridge_bandits.model import talk_bounds, theory
+from ridge_bandits.model.links import as_link
+
+
+def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
+    bounds = pd.DataFrame(
+        {
+            "d": d,
+            "paper_integral": theory.burn_in_integral(s.link, d, s.level),
+            "talk_upper": talk_bounds.upper_integral(s.link, d, s.level),
+            "talk_formal_sum": talk_bounds.formal_sum(s.link, d),
+            "talk_lower": talk_bounds.lower_integral(s.link, d, s.level),
+            "ucb_stall": talk_bounds.ucb_bound(s.link, d),
+        }
+        for d in s.dims
+    )
+    tables = contest_tables(data["contest"], s)
+    paths = data["contest"].query("d == d.max() and t > 0").groupby(["learner", "constants", "t"], sort=False)
+    for quantity, name in [("m", "correlation"), ("regret", "regret")]:
+        tables[name] = pd.DataFrame(
+            {f"quantile_{q}": paths[quantity].quantile(q) for q in (0.1, 0.5, 0.9)}
+        ).reset_index()
+    x, link = np.linspace(-1, 1, 401), as_link(s.link)
+    tables |= {
+        "link": pd.DataFrame({"x": x, "f": link(x), "derivative": link.derivative(x)}),
+        "bounds": bounds,
+        "burn_in": tables["comparison"].merge(bounds),
+        "schedule": data["tuned"].drop(columns="point"),
+    }
+    return Findings([], tables)

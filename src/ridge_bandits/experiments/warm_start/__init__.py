@@ -1,0 +1,23 @@
+"""From a good action, both explore-then-commit and UCB learn as if the bandit were linear."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Pulls, Range, Runs, Share, Some
+
+
+class Settings(Block):
+    links: Annotated[Some[LinkText], Field(min_length=2)]
+    m1: Share
+    dims: Range[Dim]
+    etc_horizons: Range[Pulls]
+    ucb_horizons: Range[Pulls]
+    ucb_cap: Share
+    etc_runs: Runs
+    ucb_runs: Runs
+
+
+class Tolerances(Block):
+    exponent: Positive
+    slope_factor: Share

@@ -1,0 +1,99 @@
+"""The talk's burn-in algorithm: find ⌈x₀² d⌉ orthonormal directions, each certified to have correlation
+about 1/√d. Their normalised sum then has correlation at least x₀.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+from scipy.special import betainc
+
+from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignTest, plain_directions
+from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.model.arguments import Array, dimension, real
+from ridge_bandits.model.links import Link
+from ridge_bandits.model.noise import Noise, as_noise
+
+MAX_D = 2**14  # it keeps up to d vectors
+
+
+class DirectionSearch(Learner):
+    """The defaults are the published constants. Its guarantee needs `kappa1` < (1/target - 1)/2 and a
+    `batch_factor` of 1. Once `done`, it plays what it found.
+    """
+
+    def __init__(
+        self,
+        link: str | Link,
+        d: int,
+        seed: int | None = None,
+        start: Any = None,
+        noise: float | str | Noise = 1.0,
+        target: float = 0.5,
+        kappa1: float = 0.4,
+        kappa2: float = 0.2,
+        delta: float = 0.05,
+        batch_factor: float = 1.0,
+    ) -> None:
+        super().__init__(link, dimension(d, MAX_D), seed, start)
+        self.wanted = math.ceil(real("target", target, 0, 1, strict=True) ** 2 * self.d)
+        self.kappa = real("kappa1", kappa1, 0, (math.sqrt(self.d) - 1) * 4 / 3, strict=True) / 4
+        self.kappa2 = real("kappa2", kappa2, 0, 0.25, strict=True)
+        self.batch_factor = real("batch_factor", batch_factor, 0, strict=True)
+        self._noise_scale, self._plain = as_noise(noise).scale, plain_directions(kappa1, kappa2)
+        interval = (1 + np.array([1, 2]) * self.kappa) / math.sqrt(self.d)
+        good_draw = np.diff(betainc((self.d - 1) / 2, (self.d - 1) / 2, (1 + interval) / 2))[0]
+        tests = (
+            2 * self.wanted * math.log(2 * self.wanted / real("delta", delta, 0, 1, strict=True)) / good_draw
+        )
+        self._delta = delta / tests
+        self._directions, self.found = np.zeros((self.wanted, self.d)), 0
+        self._means: list[float] = []
+        self._next_direction()
+
+    @property
+    def done(self) -> bool:
+        return self.found == self.wanted
+
+    def _next_direction(self) -> None:
+        shared = self.link, self.d, self.kappa, self._delta
+        self._test: PlainTest | RecursiveTest | SignTest = (
+            PlainTest(*shared, self._noise_scale)
+            if self.found < self._plain
+            else RecursiveTest(*shared, self.kappa2, self.found, self._noise_scale)
+        )
+        self._draw()
+
+    def _draw(self) -> None:
+        v, accepted = self.rng.standard_normal(self.d), self._directions[: self.found]
+        v -= (accepted @ v) @ accepted
+        self._v = v / math.sqrt(v @ v)
+
+    def choose(self) -> tuple[Array, float]:
+        if self.done:
+            return self.theta, self.pulls
+        of_found, of_v = self._test.weights[len(self._means)]
+        return of_found * self.theta + of_v * self._v, max(1, math.ceil(self.batch_factor * self._test.batch))
+
+    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
+        if self.done:
+            return
+        self._means.append(mean_reward)
+        if len(self._means) < len(self._test.weights):
+            return
+        accepted, self._means = self._test.accepts(self._means), []
+        if isinstance(self._test, SignTest):
+            self._keep(self._v if accepted else -self._v)
+        elif not accepted:
+            self._draw()
+        elif self.link.even and self.found and isinstance(self._test, PlainTest):
+            self._test = SignTest(self.link, self.d, self._delta, self.found, self._noise_scale)
+        else:
+            self._keep(self._v)
+
+    def _keep(self, v: Array) -> None:
+        self.theta = (math.sqrt(self.found) * self.theta + v) / math.sqrt(self.found + 1)
+        self._directions[self.found] = v
+        self.found += 1
+        if not self.done:
+            self._next_direction()

@@ -1,0 +1,46 @@
+"""The learners that are compared, and the constants that each may be tuned over: six settings apiece."""
+
+import runpy
+import sys
+from collections.abc import Callable
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ridge_bandits.learners.direction_search import DirectionSearch
+from ridge_bandits.learners.ids import InformationDirected
+from ridge_bandits.learners.least_squares import LeastSquares
+from ridge_bandits.learners.power_method import PowerMethod
+from ridge_bandits.learners.protocol import Factory
+from ridge_bandits.learners.two_stage import TwoStage
+from ridge_bandits.learners.ucb import EluderUCB
+
+
+class Entrant(NamedTuple):
+    build: Callable[..., Any]  # whose defaults are the published constants
+    candidates: list[dict[str, float]]
+    largest_d: int  # beyond it, one run takes seconds
+
+
+def _grid(**values: list[float]) -> list[dict[str, float]]:
+    return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+
+
+_SEARCH = {"kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
+ENTRANTS = {
+    "Eluder-UCB": Entrant(EluderUCB, _grid(width=[1, 2, 4], restarts=[0, 2]), 64),
+    "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32),
+    "least squares": Entrant(LeastSquares, _grid(diversity=[1, 2, 5], restarts=[0, 2]), 64),
+    "power method": Entrant(PowerMethod, _grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128),
+    "direction search": Entrant(DirectionSearch, _grid(**_SEARCH), 512),
+    "two-stage": Entrant(TwoStage, _grid(**_SEARCH, gamma=[1.3], probe=[0.3], exploration=[2]), 512),
+}
+
+
+@cache
+def own_learner(address: str) -> Factory:
+    """The class that "file.py:Class" names. The file may import its neighbours."""
+    file, _, name = address.rpartition(":")
+    sys.path.insert(0, str(Path(file).resolve().parent))
+    return runpy.run_path(file, run_name=Path(file).stem)[name]

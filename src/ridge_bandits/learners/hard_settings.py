@@ -1,0 +1,63 @@
+"""The environments behind the talk's lower bounds. They know θ*; the learners in them do not."""
+
+import math
+
+import numpy as np
+
+from ridge_bandits.learners.bandit import Bandit
+from ridge_bandits.learners.protocol import Player
+from ridge_bandits.learners.ucb import EluderUCB
+from ridge_bandits.model import sphere
+from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.links import Link
+from ridge_bandits.model.native_link import evaluate
+
+_ADVERSARYS_TRIES = 8
+
+
+def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float) -> float:
+    """How long the theorem's tie-break, a point of the confidence set orthogonal to θ*, can be kept up.
+
+    The adversary only tries a few uniform points, so a better one could stall for longer.
+    """
+
+    def orthogonal_point(ucb: EluderUCB) -> Array | None:
+        points = (sphere.at_correlation(bandit.direction, 0.0, bandit.rng) for _ in range(_ADVERSARYS_TRIES))
+        return next((point for point in points if ucb.gap(point) <= ucb.beta), None)
+
+    learner.tie_break = orthogonal_point
+    rounds = bandit.rounds(learner, horizon)
+    return next((t for t, _, _, action in rounds if abs(action @ bandit.direction) > 1e-6), math.inf)
+
+
+def oracle_stall(bandit: Bandit, learner: Player, allowance: float, proper: bool = False) -> float:
+    """How long an online regression oracle can say nothing of θ* before its squared errors use up its allowance.
+
+    The learner hears only predictions. An improper oracle predicts f(0); a proper one must use a unit vector.
+    """
+    guess = sphere.uniform(bandit.d, bandit.rng) * proper
+    t, idle = 0.0, float(bandit.link(0.0))
+    while True:
+        action, pulls, mean = bandit.ask(learner)
+        prediction = float(bandit.link(guess @ action)) if proper else idle
+        error = (mean - prediction) ** 2
+        if pulls * error >= allowance:
+            return t + allowance / error
+        t, allowance = t + pulls, allowance - pulls * error
+        learner.tell(prediction)
+
+
+def finite_arms_search(link: Link, d: int, count: int, rng: np.random.Generator, at_once: int = 1) -> float:
+    """Pulls until the exact posterior gives θ* probability 1/2, among `count` uniform arms of which it is one.
+
+    Each round pulls the `at_once` most probable arms.
+    """
+    arms, best = sphere.uniform(d, rng, count), rng.integers(count)
+    log_posterior, t = 1e-9 * rng.random(count), 0
+    while np.exp(log_posterior - log_posterior[best]).sum() > 2:
+        pulled = np.argpartition(log_posterior, -at_once)[-at_once:]
+        means = evaluate(link, arms[pulled] @ arms.T)  # a column per hypothesis
+        rewards = means[:, best] + rng.standard_normal(at_once)
+        log_posterior += rewards @ means - np.einsum("ij,ij->j", means, means) / 2
+        t += at_once
+    return t

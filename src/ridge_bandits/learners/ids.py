@@ -1,0 +1,104 @@
+"""Information-directed sampling, on a posterior held as weighted particles. Meant for small d."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.model import sphere
+from ridge_bandits.model.arguments import Array, dimension, real, whole
+from ridge_bandits.model.links import Link
+from ridge_bandits.model.native_link import evaluate
+from ridge_bandits.model.noise import Noise, as_noise
+
+MAX_D = 256
+_CANDIDATES = 16  # particles that each suggest three actions
+_SWEEPS = 8  # of Metropolis moves, after each resampling
+
+
+class InformationDirected(Learner):
+    """Plays the candidate with the least (expected regret)² / (posterior variance of its mean reward), until
+    the batch has gained about `nats` of information.
+    """
+
+    def __init__(
+        self,
+        link: str | Link,
+        d: int,
+        seed: int | None = None,
+        start: Any = None,
+        noise: float | str | Noise = 1.0,
+        particles: int = 256,
+        nats: float = 0.25,
+    ) -> None:
+        super().__init__(link, dimension(d, MAX_D), seed, start)
+        self.nats, self._variance = real("nats", nats, 0, strict=True), max(as_noise(noise).scale, 1e-3) ** 2
+        self._particles = sphere.uniform(
+            self.d, self.rng, whole("particles", particles, 4 * _CANDIDATES, 10**6)
+        )
+        self._log_weights, self._stride = np.zeros(particles), 0.5
+        self._actions, self._batches = np.empty((0, self.d)), np.empty((0, 2))
+
+    def _weights(self) -> Array:
+        weights = np.exp(self._log_weights - self._log_weights.max())
+        return weights / weights.sum()
+
+    def _aligned(self) -> Array:
+        return (
+            self._particles * np.sign(self._particles @ self.theta)[:, None]
+            if self.link.even
+            else self._particles
+        )
+
+    def choose(self) -> tuple[Array, float]:
+        weights = self._weights()
+        chosen = self.rng.choice(len(weights), _CANDIDATES, p=weights)
+        drawn = self._aligned()[chosen]
+        candidates = np.vstack([self.theta, drawn, drawn + 0.5 * self.theta, drawn + 2 * self.theta])
+        candidates /= np.linalg.norm(candidates, axis=1, keepdims=True)
+        weights[chosen] *= 1e-12  # a particle would make its own action look informative
+        weights /= weights.sum()
+        rewards = evaluate(self.link, candidates @ self._particles.T)
+        mean = rewards @ weights
+        variance = (rewards - mean[:, None]) ** 2 @ weights + 1e-300
+        best = ((self.link.top - mean) ** 2 / variance).argmin()
+        return candidates[best], math.ceil(
+            min(2 * self.nats * self._variance / variance[best], 1 + self.pulls / 2)
+        )
+
+    def _log_likelihood(self, particles: Array, newest: int = 0) -> Array:
+        pulls, means = self._batches[-newest:].T
+        return (
+            (evaluate(self.link, particles @ self._actions[-newest:].T) - means) ** 2
+            @ pulls
+            / (-2 * self._variance)
+        )
+
+    def _resample_and_move(self) -> None:
+        count = len(self._particles)
+        particles = self._particles[self.rng.choice(count, count, p=self._weights())]
+        fit = self._log_likelihood(particles)
+        for _ in range(_SWEEPS):
+            moved = particles + self._stride / math.sqrt(self.d) * self.rng.standard_normal(particles.shape)
+            moved /= np.linalg.norm(moved, axis=1, keepdims=True)
+            new_fit = self._log_likelihood(moved)
+            taken = self.rng.exponential(size=count) > fit - new_fit
+            particles[taken], fit[taken] = moved[taken], new_fit[taken]
+            self._stride = min(self._stride * math.exp(taken.mean() - 0.3), 3.0)
+        self._particles, self._log_weights = particles, np.zeros(count)
+
+    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
+        self._actions = np.vstack([self._actions, action])
+        self._batches = np.vstack([self._batches, [float(pulls), mean_reward]])
+        self._log_weights += self._log_likelihood(self._particles, newest=1)
+        if (self._weights() ** 2).sum() * len(self._particles) > 2:
+            self._resample_and_move()
+        weights = self._weights()
+        if self.link.even:  # the mean is 0, so take the leading axis
+            self.theta = (
+                np.linalg.eigh(self._particles.T * weights @ self._particles).eigenvectors[:, -1].copy()
+            )
+        else:
+            mean = weights @ self._particles
+            self.theta = mean / np.linalg.norm(mean)

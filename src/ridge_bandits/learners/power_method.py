@@ -1,0 +1,57 @@
+"""The noisy power method of Huang et al. (2021), for the link x^p."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.model.arguments import Array, real
+from ridge_bandits.model.links import Link
+from ridge_bandits.model.noise import Noise, as_noise
+
+
+class PowerMethod(Learner):
+    """Pull (1 - 1/(2p))·a + z/(2p) for r, and z/(2p) for r'. After d^p/ε² such pairs, set a ∝ Σ (r - r')·z.
+
+    The pairs share `directions`·d values of z, which come as z and -z. That makes batches, and it limits the
+    final correlation to about 1/√(1 + 2/directions).
+    """
+
+    def __init__(
+        self,
+        link: str | Link,
+        d: int,
+        seed: int | None = None,
+        start: Any = None,
+        noise: float | str | Noise = 1.0,
+        epsilon: float = 0.05,
+        directions: int = 16,
+    ) -> None:
+        super().__init__(link, d, seed, start)
+        self.directions = 2 * math.ceil(real("directions", directions, 2) / 2)
+        x = np.linspace(0.1, 1, 10)
+        self.p = float(self.link.derivative(1.0)) / self.link.top if self.link.top > 0 else 0.0
+        if self.p < 1 or not np.allclose(self.link(x), self.link.top * x**self.p):
+            raise ValueError(
+                f"link must be a power x^p with p ≥ 1 for the power method, not {self.link.text!r}"
+            )
+        accuracy = real("epsilon", epsilon, 0, strict=True) * self.link.top
+        pairs = self.d ** max(self.p, 2) * (as_noise(noise).scale / accuracy) ** 2
+        self.batch = max(1, math.ceil(pairs / (self.directions * self.d)))
+        self._turn, self._z, self._sum = 0, np.zeros(self.d), np.zeros(self.d)
+
+    def choose(self) -> tuple[Array, float]:
+        if self._turn % 4 == 0:
+            z = self.rng.standard_normal(self.d) / math.sqrt(self.d * math.log(self.d))
+            self._z = z / max(1, math.sqrt(z @ z))  # keeps the action in the ball
+        elif self._turn % 4 == 2:
+            self._z = -self._z
+        probe = self._z / (2 * self.p)
+        return probe if self._turn % 2 else (1 - 1 / (2 * self.p)) * self.theta + probe, self.batch
+
+    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
+        self._sum += (-mean_reward if self._turn % 2 else mean_reward) * self._z
+        self._turn = (self._turn + 1) % (2 * self.directions * self.d)
+        if self._turn == 0 and self._sum.any():
+            self.theta, self._sum = self._sum / np.linalg.norm(self._sum), np.zeros(self.d)

@@ -1,0 +1,126 @@
+"""`tune`: the shortest schedule that we can find for a goal, with its promise checked on fresh runs."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from scipy.special import betaincinv
+from tqdm.auto import tqdm
+
+from ridge_bandits.engines.leap import LARGEST_STEP
+from ridge_bandits.engines.simulation import trace
+from ridge_bandits.model.arguments import choice, dimension, entropy, real, stream
+from ridge_bandits.model.links import GRID, Link, as_link
+from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.tuning.chain import Chain
+from ridge_bandits.tuning.search import Search
+
+MAX_TARGET, MAX_CONFIDENCE = 1 - 1e-9, 0.9999
+_LONGEST_EXACT = 1e5  # pulls; beyond them the leap engine is the faster
+_LARGEST_K = 0.3  # beyond it the chain is a poor guide
+_CHEAP = 6e8  # run-steps: about a second
+_MARGIN = 3.5  # standard errors above the confidence, at which the check on fresh runs rarely fails
+
+Successes = Callable[[float, int], int]  # of a schedule with that much more effort, in that many fresh runs
+
+
+def _aim(confidence: float, runs: int) -> float:
+    return confidence + _MARGIN * math.sqrt(confidence * (1 - confidence) / runs)
+
+
+def _with_effort(schedule: Schedule, effort: float) -> Schedule:
+    """Longer stages, and if need be gentler ones: length alone cannot get below a stage's noise floor."""
+    return Schedule.from_arrays(schedule.steps * effort, schedule.eta / max(effort, 1) ** 0.3, schedule.sigma)
+
+
+def _calibrate(successes: Successes, aim: float, runs: int) -> float:
+    """Bisect on the effort. Each trial stops as soon as it is clearly on one side of the aim."""
+    low, high, effort, stride = 0.0, math.inf, 1.0, 1.1
+    while high > 1.002 * low and 1e-3 < effort < 1e3:
+        won = tried = 0
+        for batch in (runs // 32, runs // 8, runs // 4, runs * 5 // 8):
+            won, tried = won + successes(effort, batch), tried + batch
+            surplus = (won - aim * tried) / math.sqrt(tried * aim * (1 - aim))
+            if abs(surplus) > 2.5:
+                break
+        if abs(surplus) < 1.2:
+            return effort
+        low, high = (low, effort) if surplus > 0 else (effort, high)
+        effort = low * stride if high == math.inf else high / stride if low == 0 else math.sqrt(low * high)
+        stride = min(stride**1.5, 4)
+    return min(high, 1e3)
+
+
+def _verify(successes: Successes, effort: float, confidence: float, runs: int) -> float:
+    """Add effort until fresh runs put the success rate above the confidence, at the 97.5% level."""
+    for attempt in range(6):
+        won = successes(effort, runs)
+        if won and betaincinv(won, runs - won + 1, 0.025) >= confidence:
+            return effort
+        effort *= 1 + 0.01 * 2**attempt
+    raise ValueError(
+        f"confidence {confidence:g} is out of reach: the best schedule found succeeds in {won / runs:.1%} of runs"
+    )
+
+
+def tune(
+    link: str | Link,
+    d: int,
+    target: float = 0.9,
+    confidence: float = 0.95,
+    seed: int | None = None,
+    *,
+    m1: float | str | None = None,
+    noise: float | str | Noise = 1.0,
+    progress: bool = True,
+) -> Schedule:
+    """A short schedule that ends with m ≥ target in at least the share `confidence` of runs.
+
+    `m1` is the starting correlation: 1/√d by default, or "random" for a uniform start.
+    """
+    link, d, noise, seeds = as_link(link), dimension(d), as_noise(noise), stream(entropy(seed))
+    for name, value, most in [("target", target, MAX_TARGET), ("confidence", confidence, MAX_CONFIDENCE)]:
+        if real(name, value, -math.inf) > most or value <= 0:
+            raise ValueError(
+                f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, 1 is out of reach"
+            )
+    if isinstance(m1, str):
+        choice("m1, unless it is a correlation in [-1, 1],", m1, ["random"])
+    start = None if isinstance(m1, str) else d**-0.5 if m1 is None else real("m1", m1, -1, 1)
+    if start is not None and link.score(start) >= target:
+        return Schedule([(1, 0, 0)])
+
+    runs = math.ceil(max(min(300 / min(1 - confidence, 0.1), 12_000), 60 / (1 - confidence)))
+    residual = math.hypot(np.ptp(link(GRID[GRID >= 0])), noise.scale)
+    with tqdm(desc="tune: optimising", unit=" trials", disable=not progress, leave=False) as bar:
+        search = Search(
+            Chain(link, d, noise.scale, start, target), max(link.score(start or 0), min(d**-0.5, 0.4)), target
+        )
+        search.shorten(1 - _aim(confidence, runs), _LARGEST_K / max(noise.scale, residual / 10), bar.update)
+        engine = "exact" if search.schedule().pulls <= _LONGEST_EXACT else "leap"
+        if engine == "leap" and search.plan[:, 1].max() > math.log(0.9 * LARGEST_STEP / residual):
+            search.shorten(1 - _aim(confidence, runs), 0.9 * LARGEST_STEP / residual, bar.update)
+        schedule = search.schedule()
+        runs = max(
+            runs, min(10 * runs, int(_CHEAP / schedule.pulls))
+        )  # more runs leave less margin to pay for
+
+        def successes(effort: float, count: int) -> int:
+            trial = _with_effort(schedule, effort)
+            options: dict[str, Any] = {"m1": m1, "noise": noise, "engine": engine, "points": 2}
+            won = int(
+                (
+                    trace(link, d, trial, count, seed=int(seeds.integers(2**63)), **options).m[:, -1]
+                    >= target
+                ).sum()
+            )
+            bar.set_description(f"tune: {trial.pulls:.4g} pulls succeed in {won / count:.1%}", refresh=False)
+            bar.update()
+            return won
+
+        return _with_effort(
+            schedule,
+            _verify(successes, _calibrate(successes, _aim(confidence, runs), runs), confidence, runs),
+        )
