@@ -198,7 +198,7 @@ burn_in_integral:
 whole_procedure:
   link: x^3
   dims: {exact: [8], leap: [8, 32, 256, 2048, 2^14]}
-  runs: {exact: 256, leap: 128}
+  runs: {exact: 1024, leap: 384}
   test_links: [x^3, x, x^5, "(exp(2x) - 1)/7"]
   test_dims: [16, 256, 4096, 2^16, 2^20]
   test_error: 0.05
@@ -229,7 +229,7 @@ nonconvex:
   d: 2^14
   exact_d: 100
   level: 0.5
-  runs: 256
+  runs: 1024
   tolerances:
     engines_agree: 0.25
 
@@ -272,10 +272,10 @@ direction_search:
   test_trials: 10000
   dims: [64, 128, 256, 512]
   batch_factor: 0.5  # near the smallest that meets the error rates, which `talk.certify` measures
-  runs: 16
+  runs: 32
   tolerances:
     test_exponent: 0.1  # a tenth of the way to the next power of d
-    search_exponent: 0.5  # d spans less than a decade, and a batch grows as log d
+    search_exponent: 0.5  # d spans less than a decade; halfway to the next power of d
 
 warm_start:
   links: [x^3, x]
@@ -301,15 +301,15 @@ trajectory_bound:
   tolerances: {}
 
 link_shapes:
-  sgd_powers: [0.5, 1, 1.5, 2]
-  sgd_dims: {exact: [1024], leap: [1024, 4096, 2^16, 2^20]}
+  sgd_powers: {0.5: 1024, 1: 256, 1.5: 128, 2: 64}  # each with the d at which leap is held to exact
+  sgd_dims: [4096, 2^16, 2^20]
   method_powers: [3, 4]
   method_dims: [16, 32, 64, 128]
-  method_epsilons: [0.025, 0.05, 0.1, 0.2]
+  method_epsilons: [0.025, 0.05, 0.1]
   method_runs: 48
   dented_early: Piecewise((100x^3, |x| < 0.1), (x, True))
   dented_late: Piecewise((0.8 + 100(x - 0.8)^3, |x - 0.8| < 0.1), (x, True))
-  dent_dims: {exact: [400], leap: [400, 4096, 2^16, 2^20, 2^24, 2^28]}
+  dent_dims: {exact: [200], leap: [200, 4096, 2^16, 2^20, 2^24, 2^28]}
   relu_threshold: 0.1
   relu_dims: {exact: [200], leap: [200, 500, 1000, 2000, 3000]}
   runs: 256
@@ -326,7 +326,8 @@ stalls:
   link: x^3
   dims: [12, 16, 24, 32]
   tie_break_runs: 16
-  oracle_runs: 48
+  sgd_runs: 4096
+  oracle_runs: 96
   allowance: 1
   arms_dims: [8, 12, 16, 24]
   arms_runs: 96
@@ -344,8 +345,8 @@ tuning:
   adaptive_pulls: 24000
   runs: 50000
   scaling_links: {x^3: 3, "1/(1 + exp(-x))": 2, x^4: 4}  # each with its burn-in exponent
-  scaling_dims: {exact: [32], leap: [32, 256, 2048, 2^14]}
-  scaling_runs: 256
+  scaling_dims: {exact: [32], leap: [32, 256, 1024, 4096]}
+  scaling_runs: 1024
   tolerances:
     <<: *sweep
     share_of_runs: 0.005  # the tuner aims only just above the confidence, and 50,000 runs resolve ±0.002
@@ -353,7 +354,7 @@ tuning:
 
 comparison:
   links: [x^3, x^2]
-  dims: [8, 16, 32]
+  dims: [8, 16, 24]
   noise: 1
   <<: &contest
     level: 0.5
@@ -363,7 +364,7 @@ comparison:
     rounds: 30000  # a run is censored after this many batches
     own_runs: 16  # these two are for your own learners, which may ask for one pull at a time
     own_rounds: 100000
-  tuning_runs: 8  # for each of a learner's six candidate constants; 0 tunes nothing
+  tuning_runs: 12  # for each of a learner's six candidate constants; 0 tunes nothing
   tolerances: {}
 
 study:

@@ -44,29 +44,34 @@ def _local_scale(p: Problem, block: Block, i: int, angle: float) -> float:
 
 
 @inlined
-def _folded(course: Course, block: Block, i: int, angle: float) -> float:
-    """Reflect into (0, π), or for an even link into (0, π/2]. Well within one step of a pole, nothing is resolved."""
-    floor = abs(block.k[i]) * course.noise_scale / 10
+def _folded(course: Course, block: Block, i: int, angle: float, before: float) -> float:
+    """Reflect into (0, π), or for an even link into (0, π/2].
+
+    At d = 3 the diffusion can wander ever closer to a pole. So it is held a tenth of a step away, and gets no
+    closer once it is within 2% of its resting angle, about √η.
+    """
+    resting = min(math.sqrt(course.stages[block.stage[i]].eta) * course.noise_scale, 0.1)
+    floor = max(abs(block.k[i]) * course.noise_scale / 10, min(0.02 * resting, before))
     angle = min(max(math.pi - abs(math.pi - abs(angle)), floor, 1e-30), math.pi - max(floor, 1e-12))
     return to_pole(angle) if course.even else angle
 
 
 @inlined
-def _longest_leap(
-    course: Course, block: Block, i: int, here: Motion, stiffness: float, scale: float
-) -> float:
-    pulls = min(
+def _longest_leap(here: Motion, stiffness: float, scale: float) -> float:
+    return min(
         _DRIFT_SHARE * scale / abs(here.drift),
         (_NOISE_SHARE * scale) ** 2 / here.variance,
         _RELAXATION_SHARE / abs(stiffness),
     )
-    if course.adaptive:  # its guess at m must not go stale
-        stage = course.stages[block.stage[i]]
-        climb = stage.response * (course.top - here.regret - stage.expected)
-        if block.position[i] > 0 or climb > 0:
-            pulls = min(pulls, 1 / abs(climb))
-        pulls = min(pulls, stage.window / 8)
-    return pulls
+
+
+@inlined
+def _until_the_guess_moves(course: Course, block: Block, i: int, here: Motion) -> float:
+    """The adaptive schedule's guess at m must not go stale within a leap."""
+    stage = course.stages[block.stage[i]]
+    climb = stage.response * (course.top - here.regret - stage.expected)
+    blocked = block.position[i] == (len(course.stages) - 1 if climb > 0 else 0)
+    return min(stage.window / 8, math.inf if blocked else 1 / abs(climb))
 
 
 @inlined
@@ -82,8 +87,8 @@ def advance(
 ) -> int:
     """Take run i of the block from time `start` to the horizon. Returns DONE, or why it could not."""
     work, grid = workspace(), course.grid
-    angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12)), start
-    law, law_stage, relaxation, retry_at, leaps = np.empty((3, 0)), -1, 0.0, 0, 0
+    angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12), 0.0), start
+    law, law_stage, relaxation, retry_at, leaps, entered_at = np.empty((3, 0)), -1, 0.0, 0, 0, 0
     for point in range(np.searchsorted(grid, start, side="right"), len(grid)):
         # Count down rather than up: a late stage can be shorter than the rounding error of t.
         span = math.inf if point == len(grid) - 1 and course.ends_with_stages else grid[point] - t
@@ -92,8 +97,10 @@ def advance(
             if leaps > MAX_LEAPS + 100 * (len(grid) + len(course.stages)):
                 return TOO_MANY_LEAPS
             if law_stage != block.stage[i]:
-                law, law_stage, retry_at = np.empty((3, 0)), block.stage[i], 0
-            pulls = min(span, math.inf if course.adaptive else block.left[i])
+                law, law_stage, retry_at, entered_at = np.empty((3, 0)), block.stage[i], 0, leaps
+            # A guess that has long sat on the table's last row stays there, like a fixed stage.
+            steering = course.adaptive and (law_stage < len(course.stages) - 1 or leaps < entered_at + _RETRY)
+            before, pulls = angle, min(span, math.inf if course.adaptive else block.left[i])
             if law.size and pulls > _SETTLED / 2 * relaxation:
                 angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, rng)
             else:
@@ -103,29 +110,31 @@ def advance(
                 nudge = 1e-3 * scale
                 stiffness = (here.drift - motion(course, p, block, i, angle + nudge, work).drift) / nudge
                 at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
-                if at_rest and pulls * stiffness > _SETTLED and leaps >= retry_at and not course.adaptive:
+                if at_rest and pulls * stiffness > _SETTLED and leaps >= retry_at and not steering:
                     relaxation, retry_at = 1 / stiffness, leaps + _RETRY
-                    depth = 10 + math.log(min(block.left[i], grid[-1]) * stiffness)
+                    depth = 10 + math.log(max(pulls, min(block.left[i], grid[-1])) * stiffness)
                     spread = math.sqrt(here.variance * relaxation / 2)
                     law = stationary_law(course, p, block, i, angle, spread, depth, work)
                     relaxation = max(relaxation, relaxation_time(law, here.variance))
                     if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
                         law = np.empty((3, 0))
                     continue
-                pulls = min(pulls, _longest_leap(course, block, i, here, stiffness, scale))
+                pulls = min(pulls, _longest_leap(here, stiffness, scale))
+                if steering:
+                    pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
                 kick = math.sqrt(pulls) * rng.standard_normal()
                 guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
-                there = motion(course, p, block, i, _folded(course, block, i, guess), work)
+                there = motion(course, p, block, i, _folded(course, block, i, guess, angle), work)
                 move = guess - angle + (there.drift - here.drift) * pulls / 2
                 least = max(angle - _bridge_reach(-move, here.variance, pulls, rng), 0.0)
                 greatest = min(angle + _bridge_reach(move, here.variance, pulls, rng), math.pi)
                 angle, regret = angle + move, pulls * (here.regret + there.regret) / 2
-            angle, reached = _folded(course, block, i, angle), math.cos(least)
+            angle, reached = _folded(course, block, i, angle, before), math.cos(least)
             block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
             block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
             block.highest[i] = max(block.highest[i], reached)
             t, span = t + pulls, span - pulls
-            if course.adaptive:
+            if steering:
                 noise = course.noise_scale * math.sqrt(pulls) * rng.standard_normal()
                 block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
             block.left[i] = 0.0 if course.adaptive else block.left[i] - pulls

@@ -21,6 +21,7 @@ class Entrant(NamedTuple):
     build: Callable[..., Any]  # whose defaults are the published constants
     candidates: list[dict[str, float]]
     largest_d: int  # beyond it, one run takes seconds
+    most_rounds: int = 10**9  # likewise
 
 
 def _grid(**values: list[float]) -> list[dict[str, float]]:
@@ -30,7 +31,7 @@ def _grid(**values: list[float]) -> list[dict[str, float]]:
 _SEARCH = {"kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
 ENTRANTS = {
     "Eluder-UCB": Entrant(EluderUCB, _grid(width=[1, 2, 4], restarts=[0, 2]), 64),
-    "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32),
+    "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
     "least squares": Entrant(LeastSquares, _grid(diversity=[1, 2, 5], restarts=[0, 2]), 64),
     "power method": Entrant(PowerMethod, _grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128),
     "direction search": Entrant(DirectionSearch, _grid(**_SEARCH), 512),

@@ -35,12 +35,12 @@ def angle_of(log_odds: Array) -> Array:
 def climbing(step: Moments, log_odds: Array) -> tuple[Array, Array]:
     """The k = η σ f'(c) that raises m fastest, and the pulls that one unit of log odds then takes.
 
-    The angle falls by k·signal - k²·across·cot(φ)/2 a pull. With little noise that expansion fails first,
+    A pull adds k·signal·sin φ - k²·E(reward - f(c))²·cos(φ)/2 to m. With little noise that expansion fails first,
     so a step also stays well short of the angle that is left.
     """
-    angle = angle_of(log_odds)
-    longest = 0.3 * angle / np.sqrt(step.across)
-    k = np.clip(step.signal * np.tan(angle) / step.across, -longest, longest)
+    angle, square = angle_of(log_odds), step.along + step.across
+    longest = 0.3 * angle / np.sqrt(square)
+    k = np.clip(step.signal * np.tan(angle) / square, -longest, longest)
     with np.errstate(divide="ignore", over="ignore"):
         return k, expit(log_odds) * expit(-log_odds) / np.abs(np.sin(angle) * k * step.signal / 2)
 
@@ -58,7 +58,10 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
         step.regret - tabulate(link, p, angle_of(guess + ROW_SPACING), sigma).regret
     ) / ROW_SPACING
 
-    k, time_to_climb = climbing(step, guess)
+    # m is often a little ahead of the guess, and must not stall where f turns flatter.
+    further = angle_of(guess + LAG + ROW_SPACING)
+    signal_ahead = tabulate(link, p, further, sigma).signal * np.sin(angle) / np.sin(further)
+    k, time_to_climb = climbing(step._replace(signal=np.minimum(step.signal, signal_ahead)), guess)
     with np.errstate(all="ignore"):  # candidates on a flat part of f are dropped below
         eta = k / (sigma * link.derivative(np.sqrt(1 - sigma**2)))
         time_to_measure = step.across / (2 * (PRECISION * reward_slope) ** 2)

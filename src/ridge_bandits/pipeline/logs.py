@@ -10,9 +10,9 @@ from typing import Any
 
 
 @contextmanager
-def job(snakemake: Any) -> Iterator[None]:
+def job(snakemake: Any, threads: int | None = None) -> Iterator[None]:
     """Enter this before importing numba, which reads its thread count once. Progress bars stay on stderr."""
-    os.environ["NUMBA_NUM_THREADS"] = str(snakemake.threads)
+    os.environ["NUMBA_NUM_THREADS"] = str(threads or snakemake.threads)
     os.environ.setdefault("TQDM_MININTERVAL", "20")  # several jobs share one terminal
     import numpy  # noqa: F401
     import threadpoolctl

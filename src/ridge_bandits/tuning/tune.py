@@ -32,7 +32,12 @@ def _aim(confidence: float, runs: int) -> float:
 
 def _with_effort(schedule: Schedule, effort: float) -> Schedule:
     """Longer stages, and if need be gentler ones: length alone cannot get below a stage's noise floor."""
-    return Schedule.from_arrays(schedule.steps * effort, schedule.eta / max(effort, 1) ** 0.3, schedule.sigma)
+    whole, fraction = np.divmod(schedule.steps * effort, 1)
+    steps = whole + np.diff(
+        np.ceil(np.cumsum(fraction)), prepend=0
+    )  # rounding each stage up would waste pulls
+    kept = steps > 0
+    return Schedule.from_arrays(steps[kept], schedule.eta[kept] / max(effort, 1) ** 0.3, schedule.sigma[kept])
 
 
 def _calibrate(successes: Successes, aim: float, runs: int) -> float:

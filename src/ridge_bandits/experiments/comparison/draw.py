@@ -31,16 +31,13 @@ def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
 
 
 def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each tuned learner's median correlation, with 80% of runs, between the talk's two curves. Those leave out
-    constants and log factors, so only their shapes can be compared.
+    """Each tuned learner's median correlation, with 80% of runs, between the talk's two curves. No learner is
+    faster than the lower bound (c = 2, δ = 0.05). The upper bound takes its constant from published direction search.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
     path_panel(ax, _tuned_paths(data, s), "m", s)
-    bounds = findings.tables["learning_curves"]
-    for series, (name, meaning) in enumerate(
-        [("lower", "no learner is faster"), ("upper", "some learner is as fast")]
-    ):
-        plots.guide(ax, bounds[name], bounds["m"], meaning, series)
+    for series, (name, curve) in enumerate(findings.tables["learning_curves"].groupby("curve")):
+        plots.guide(ax, curve["t"], curve["m"], name, series)
     plots.legend_below(figure)
     return figure
 

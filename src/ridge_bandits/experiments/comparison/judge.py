@@ -9,7 +9,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate
 from ridge_bandits.evidence.sweeps import Sweep, estimates, sweeps, tabulate
 from ridge_bandits.experiments.comparison import Contest, Settings, Tolerances
-from ridge_bandits.model.talk_bounds import lower_integral, upper_integral
+from ridge_bandits.model.talk_bounds import lower_trajectory, upper_integral
 
 _ENTRY = ["link", "learner", "constants"]
 _RIVAL = ("Eluder-UCB", "published")
@@ -58,20 +58,28 @@ def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
     }
 
 
-def bound_curves(link: str, d: int) -> pd.DataFrame:
-    """The talk's learning curves: the pulls that suffice for each correlation, and those that are needed."""
+def _learning_curves(table: pd.DataFrame, s: Settings) -> pd.DataFrame:
+    """The talk's curves. The upper one has no stated constant, so it takes that of the algorithm that attains it."""
+    link, d = s.links[0], s.dims[-1]
     m = np.geomspace(min(1.02 / math.sqrt(d), 0.9), 0.95, 40)
-    return pd.DataFrame(
-        {
-            "link": link,
-            "m": m,
-            "upper": [upper_integral(link, d, x) for x in m],
-            "lower": [lower_integral(link, d, x) for x in m],
-        }
+    attained = table.query(
+        "link == @link and d == @d and learner == 'direction search' and constants == 'published'"
+    )
+    upper = (
+        np.array([upper_integral(link, d, x) for x in m])
+        * attained["burn_in"].mean()
+        / (upper_integral(link, d, s.level) or math.nan)
+    )
+    t = np.geomspace(1, s.horizons[-1], 200)
+    lower = pd.DataFrame({"curve": "lower bound", "t": t, "m": lower_trajectory(link, d, t, c=2, delta=0.05)})
+    return pd.concat(
+        [
+            lower[lower["m"].shift(fill_value=0) < 1],
+            pd.DataFrame({"curve": "upper bound", "t": upper, "m": m}),
+        ]
     )
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    return Findings(
-        [], contest_tables(data["contest"], s) | {"learning_curves": bound_curves(s.links[0], s.dims[-1])}
-    )
+    tables = contest_tables(data["contest"], s)
+    return Findings([], tables | {"learning_curves": _learning_curves(tables["comparison"], s)})

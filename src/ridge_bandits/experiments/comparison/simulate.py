@@ -83,12 +83,18 @@ def _published_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd
 
 
 def _played(
-    s: Contest, seed: int, link: str, d: int, noise: Noise, factory: Factory, own: bool, note: str = ""
+    s: Contest,
+    seed: int,
+    link: str,
+    d: int,
+    noise: Noise,
+    factory: Factory,
+    runs: int,
+    rounds: int,
+    note: str = "",
 ) -> pd.DataFrame:
-    options: dict[str, Any] = {"noise": noise, "max_rounds": s.own_rounds if own else s.rounds}
-    pulls = burn_in(
-        factory, link, d, s.horizons[-1], s.own_runs if own else s.runs, seed, level=s.level, **options
-    )
+    options: dict[str, Any] = {"noise": noise, "max_rounds": rounds}
+    pulls = burn_in(factory, link, d, s.horizons[-1], runs, seed, level=s.level, **options)
     paths = play(factory, link, d, s.horizons[-1], s.regret_runs, seed, points=_times(s, math.inf), **options)
     return _rows(pulls, paths.dropna(), "play", note)
 
@@ -100,22 +106,26 @@ def _entrant(
     if d > entrant.largest_d:
         raise ValueError(f"it is too slow beyond d = {entrant.largest_d}")
 
+    rounds = min(s.rounds, entrant.most_rounds)
+
     def trial(constants: dict[str, float]) -> float:
         factory = partial(entrant.build, noise=noise, **constants)
-        options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": s.rounds // 4}
+        options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": min(rounds, s.rounds // 4)}
         return float(
             median(burn_in(factory, link, d, s.horizons[-1], s.tuning_runs, seed + 1, **options))
         )  # other seeds
 
     chosen = min(entrant.candidates, key=trial) if tuned else {}
     note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
-    return _played(s, seed, link, d, noise, partial(entrant.build, noise=noise, **chosen), False, note)
+    return _played(
+        s, seed, link, d, noise, partial(entrant.build, noise=noise, **chosen), s.runs, rounds, note
+    )
 
 
 def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: int) -> pd.DataFrame:
     problem = s, seed, link, d, Noise(s.noise.law, s.noise.scale)
     if constants == "own":
-        return _played(*problem, own_learner(s.learners[learner]), own=True)
+        return _played(*problem, own_learner(s.learners[learner]), s.own_runs, s.own_rounds)
     try:
         if learner == "SGD":
             return _adaptive_sgd(*problem) if constants == "adaptive" else _published_sgd(*problem)

@@ -4,23 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import (
-    Block,
-    Dim,
-    LinkText,
-    Positive,
-    Range,
-    Reach,
-    Runs,
-    Share,
-    Sorted,
-    Whole,
-)
+from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Range, Reach, Runs, Share, Whole
 
 
 class Settings(Block):
-    sgd_powers: Sorted[Annotated[Positive, Field(le=2)]]
-    sgd_dims: Reach
+    sgd_powers: dict[Annotated[Positive, Field(le=2)], Dim]
+    sgd_dims: Range[Dim]
     method_powers: Range[Annotated[Whole, Field(ge=3, le=6)]]
     method_dims: Range[Dim]
     method_epsilons: Range[Positive]

@@ -1,23 +1,32 @@
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval, slope
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, slope
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
+from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.talk_bounds import lower_integral
+
+
+def _pulls_per_arrival(data: Results) -> dict[Any, Array]:
+    """The mean cost of restarting until a run arrives. A median would move in whole iterations."""
+    with np.errstate(divide="ignore"):
+        groups = data["power_method"].groupby(["p", "d", "epsilon"])
+        return {key: np.divide(*resample(rows[["spent", "arrived"]].T)) for key, rows in groups}
 
 
 def _polynomial(
     data: Results, sgd: dict[str, Sweep], s: Settings, tolerances: Tolerances
 ) -> tuple[Claim, pd.DataFrame]:
-    method = sweeps(data["power_method"], ["p", "epsilon"], "pulls")
+    costs = _pulls_per_arrival(data)
     # The formula's batch is no finding: at each d, take the batch that gets there soonest.
     best = {
-        p: np.min([list(method[p, epsilon].points.values()) for epsilon in s.method_epsilons], axis=0)
+        p: np.min([[costs[p, d, epsilon] for d in s.method_dims] for epsilon in s.method_epsilons], axis=0)
         for p in s.method_powers
     }
     growth = {p: exponent(s.method_dims, pulls / np.log(s.method_dims)[:, None]) for p, pulls in best.items()}
@@ -27,7 +36,7 @@ def _polynomial(
         id="talk.polynomial",
         source="talk, examples",
         statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, which the noisy power method attains.",
-        quantity="exponent of d in the median burn-in, less max(p, 2)",
+        quantity="exponent of d in the burn-in, less max(p, 2)",
         target=near(0, tolerances.method_exponent),
         measured={f"adaptive SGD, p = {p}": interval(found - 2) for p, found in small.items()}
         | {f"power method over log d, p = {p}": interval(found - p) for p, found in growth.items()},
@@ -91,7 +100,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     dents["lower_integral"] = [lower_integral(s.dents()[row.link], row.d) for row in dents.itertuples()]
     tables = {
         "polynomial_exponents": exponents,
-        "power_method": tabulate(sweeps(data["power_method"], ["p", "epsilon"], "pulls"), "p", "epsilon"),
+        "power_method": estimates(
+            {key: interval(cost) for key, cost in _pulls_per_arrival(data).items()}, "p", "d", "epsilon"
+        ),
         "every_point": dents,
         "relu": tabulate(relu, "curve"),
     }

@@ -4,28 +4,32 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+import numpy as np
 from scipy import stats
 
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
+from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.link_shapes import Settings
 from ridge_bandits.learners.play import burn_in
 from ridge_bandits.learners.power_method import PowerMethod
 from ridge_bandits.model.arguments import stream
 
-_ITERATIONS = 12
+_ITERATIONS = 9
 _DIRECTIONS = 4
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for p, at in product(s.sgd_powers, s.sgd_dims.pairs()):
-        yield Point(sgd, family="power", name=f"{p:g}", link=f"sign(x)*|x|^{p}", **at)
+    for p, overlap in s.sgd_powers.items():
+        for at in Reach(exact=[overlap], leap=[overlap, *s.sgd_dims]).pairs():
+            yield Point(sgd, family="power", name=f"{p:g}", link=f"sign(x)*|x|^{p}", **at)
     for (name, link), at in product(s.dents().items(), s.dent_dims.pairs()):
         yield Point(sgd, family="dent", name=name, link=link, **at)
     for (name, link), at in product(
         [("ReLU", f"max(x - {s.relu_threshold}, 0)"), ("x^3", "x^3")], s.relu_dims.pairs()
     ):
-        yield Point(sgd, family="relu", name=name, link=link, **at)
+        if name == "ReLU" or at["engine"] == "leap":
+            yield Point(sgd, family="relu", name=name, link=link, **at)
     for d in s.relu_dims.leap:
         yield Point(first_signal, d=d)
     for p, d, epsilon in product(s.method_powers, s.method_dims, s.method_epsilons):
@@ -33,10 +37,19 @@ def plan(s: Settings) -> Iterator[Point]:
 
 
 def sgd(s: Settings, seed: int, family: str, name: str, link: str, engine: str, d: int) -> dict[str, Any]:
+    at_small_d = d <= s.relu_dims.exact[-1]  # where the engines are compared, and times vary most
     horizon = 1e60 if engine == "leap" else 100 * d**3
     return {
         "pulls": first_passage(
-            0.5, link, d, "adaptive", s.runs, m1="random", seed=seed, engine=engine, horizon=horizon
+            0.5,
+            link,
+            d,
+            "adaptive",
+            s.runs * (4 if at_small_d else 1),
+            m1="random",
+            seed=seed,
+            engine=engine,
+            horizon=horizon,
         )
     }
 
@@ -53,9 +66,10 @@ def first_signal(s: Settings, seed: int, d: int) -> dict[str, Any]:
 
 
 def power_method(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
-    factory = partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS)
-    return {
-        "pulls": burn_in(
-            factory, f"x^{p}", d, math.ceil(_ITERATIONS * 2 * d**p / epsilon**2), s.method_runs, seed
-        )
-    }
+    """A run that has not arrived after a few iterations is given up, at the cost of its whole horizon."""
+    factory, horizon = (
+        partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS),
+        math.ceil(_ITERATIONS * 2 * d**p / epsilon**2),
+    )
+    pulls = burn_in(factory, f"x^{p}", d, horizon, s.method_runs, seed)
+    return {"spent": np.minimum(pulls, horizon), "arrived": np.isfinite(pulls).astype(float)}

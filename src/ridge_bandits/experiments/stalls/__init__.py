@@ -7,6 +7,7 @@ class Settings(Block):
     link: LinkText
     dims: Range[Dim]
     tie_break_runs: Runs
+    sgd_runs: Runs
     oracle_runs: Runs
     allowance: Positive
     arms_dims: Range[Dim]

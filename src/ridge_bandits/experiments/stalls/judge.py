@@ -74,9 +74,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                 for power, d in product((1, 3), s.arms_dims)
             },
             controls={
-                "the linear link, against the bound for x²": _over_the_information_bound(
-                    arms["x", 3], 3, s.arms_dims[-1]
-                )
+                "ten times the signal": _over_the_information_bound(arms["10x^2", 3], 3, s.arms_dims[-1])
             },
             kind="lower bound",
             figure="finite_arms",

@@ -27,7 +27,7 @@ def plan(s: Settings) -> Iterator[Point]:
             ("narrow UCB", "proper"),
         ]:
             yield Point(oracle_model, learner=learner, oracle=oracle, d=d)
-    for (link, arms), d in product([("x^2", 1), ("x^2", 3), ("x", 3)], s.arms_dims):
+    for (link, arms), d in product([("x^2", 1), ("x^2", 3), ("10x^2", 3)], s.arms_dims):
         yield Point(finite_arms, link=link, arms=arms, d=d)
     for d in s.ids_dims:
         yield Point(ids, d=d)
@@ -45,7 +45,7 @@ def tie_break(s: Settings, seed: int, d: int) -> dict[str, Any]:
 
 
 def sgd(s: Settings, seed: int, d: int) -> dict[str, Any]:
-    return sgd_burn_in(s.link, d, "adaptive", 1024, seed, _NO_LIMIT)
+    return sgd_burn_in(s.link, d, "adaptive", s.sgd_runs, seed, _NO_LIMIT)
 
 
 def oracle_model(s: Settings, seed: int, learner: str, oracle: str, d: int) -> dict[str, Any]:
@@ -61,7 +61,7 @@ def oracle_model(s: Settings, seed: int, learner: str, oracle: str, d: int) -> d
 
 def finite_arms(s: Settings, seed: int, link: str, arms: int, d: int) -> dict[str, Any]:
     """Among d^arms arms."""
-    at_once = 1 if arms == 1 else d // 2 if link == "x" else d * d // 8
+    at_once = d * d // 8 if (link, arms) == ("x^2", 3) else 1
     return {
         "pulls": [
             float(finite_arms_search(as_link(link), d, d**arms, stream(seed, run), at_once))

@@ -38,7 +38,9 @@ def paths(s: Settings, seed: int, schedule: str) -> pd.DataFrame:
         if schedule != "adaptive":
             first = adaptive_table(as_link(s.link), s.d, 1.0)[0]
             stages = Schedule([(s.adaptive_pulls, first["eta"], first["sigma"])])
-    table = simulate(s.link, s.d, stages, s.runs, points=100, **options).drop(columns="regret")
+    table = simulate(
+        s.link, s.d, stages, s.runs // (10 if schedule == "authors" else 1), points=100, **options
+    ).drop(columns="regret")
     if isinstance(stages, Schedule):
         stage = np.searchsorted(np.cumsum(stages.steps), table["t"])
         table = table.assign(eta=stages.eta[stage], sigma=stages.sigma[stage])

@@ -1,0 +1,207 @@
+"""The rows of the benchmark. Everything runs on one thread unless its row says otherwise."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+import ridge_bandits as rb
+from ridge_bandits.benchmark import baselines
+from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
+from ridge_bandits.learners.entrants import ENTRANTS
+from ridge_bandits.model.files import write_text
+from ridge_bandits.pipeline.catalogue import module
+from ridge_bandits.report.tables import markdown, write_csv
+
+_ETA, _SIGMA = 0.002, 0.5
+_LINKS = [
+    "x^3",
+    "x^21",
+    "|x|^2.5",
+    "tanh(2x)",
+    "exp(x) - 1",
+    "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))",
+]
+_WORKFLOW = ["-c", "from ridge_bandits.pipeline.command import main; main()", "--cores", "2"]
+
+
+def _simulating(link: str, d: int, runs: int, steps: int, **options: Any) -> float:
+    """Nanoseconds per run-step, through `rb.simulate`."""
+    options = {"schedule": [(steps, _ETA, _SIGMA)], "engine": "exact", "threads": 1} | options
+    return 1e9 * seconds(lambda: rb.simulate(link, d, runs=runs, seed=0, **options)) / (runs * steps)
+
+
+def engines() -> Iterator[Row]:
+    rng = np.random.default_rng(0)
+    loop = 1e9 * seconds(lambda: baselines.plain_loop(20, 256, 10_000, _ETA, _SIGMA, rng)) / (256 * 10_000)
+    costs = {
+        ("plain compiled loop", "x^3, 256 runs"): loop,
+        ("batched NumPy", "x^3, 256 runs"): 1e9
+        * seconds(lambda: baselines.batched_numpy(20, 256, 2000, _ETA, _SIGMA, rng))
+        / 512_000,
+        ("full engine", "x^3, 256 runs"): _simulating("x^3", 20, 256, 10_000, engine="full"),
+    }
+    for link in _LINKS:
+        for runs in [256, 20, 33] if link in ("x^3", "|x|^2.5") else [20]:
+            costs["exact engine", f"{link.partition('((')[0]}, {runs} runs"] = _simulating(
+                link, 20, runs, 200_000
+            )
+    costs["exact engine", "adaptive, 256 runs"] = _simulating(
+        "x^3", 20, 256, 200_000, schedule="adaptive", horizon=200_000
+    )
+    costs["exact engine", "isotropic, 256 runs"] = _simulating("x^3", 20, 256, 200_000, actions="isotropic")
+    for (feature, case), cost in costs.items():
+        yield Row(
+            feature, f"d = 20, {case}", cost, "ns a run-step", loop / cost, "times the plain loop's speed"
+        )
+    for engine, steps in [("exact", 10**6), ("leap", 10**6)]:
+        one, two = (_simulating("x^3", 20, 512, steps, engine=engine, threads=threads) for threads in (1, 2))
+        yield Row(
+            f"{engine} engine",
+            "d = 20, 512 runs, 2 threads",
+            two,
+            "ns a run-step",
+            one / two,
+            "times one thread's speed",
+        )
+    cubic: dict[str, Any] = {
+        "link": "x^3",
+        "d": 2**20,
+        "schedule": "lemma4.2",
+        "runs": 200,
+        "seed": 0,
+        "threads": 1,
+    }
+    yield Row(
+        "leap engine",
+        "d = 2^20, 200 runs, until m = 0.5",
+        seconds(lambda: rb.first_passage(0.5, **cubic)),
+        "s",
+    )
+    yield Row(
+        "leap engine", "d = 2^20, 200 runs, all of Lemma 4.2", seconds(lambda: rb.simulate(**cubic)), "s"
+    )
+
+
+def scaling() -> Iterator[Row]:
+    def cost(d: int = 20, runs: int = 256, steps: int = 500_000) -> tuple[float, float]:
+        call = f"import ridge_bandits as rb; rb.simulate('x^3', {d}, [({steps}, 0.002, 0.5)], {runs}, engine='exact', threads=1)"
+        return _simulating("x^3", d, runs, steps) * runs * steps / 1e9, in_new_process("-c", call)[1]
+
+    usual = cost()
+    for case, change in [("runs", {"runs": 2560}), ("d", {"d": 200}), ("horizon", {"steps": 5_000_000})]:
+        for unit, value, before in zip(["s", "MB at peak"], cost(**change), usual, strict=True):
+            yield Row("rb.simulate", f"ten times the {case}", value, unit, value / before, "times the usual")
+
+
+def start_up() -> Iterator[Row]:
+    def first_call(link: str, **environment: str) -> float:
+        return in_new_process(
+            "-c",
+            f"import ridge_bandits as rb; rb.simulate({link!r}, 20, [(1000, 0.002, 0.5)])",
+            **environment,
+        )[0]
+
+    yield Row("first rb.simulate", "a link seen before", first_call("x^3"), "s")
+    yield Row("first rb.simulate", "a new link", first_call("tanh(3x) + |x|^2.7"), "s")
+    with tempfile.TemporaryDirectory() as cache:
+        yield Row(
+            "first rb.simulate",
+            "after installing: compiles the engine",
+            first_call("x^3", NUMBA_CACHE_DIR=cache),
+            "s",
+        )
+
+
+def learners() -> Iterator[Row]:
+    class Own:
+        """A user's learner that does nothing, so that its row is the cost of `rb.play` itself."""
+
+        def __init__(self, link: str, d: int, seed: int) -> None:
+            self.estimate = np.eye(d)[0]
+
+        def ask(self) -> tuple[np.ndarray, int]:
+            return self.estimate, 1
+
+        def tell(self, mean_reward: float) -> None:
+            pass
+
+    rng, warm = np.random.default_rng(0), partial(rb.ExploreThenCommit, start=np.ones(20))
+    factories = {"SGD": rb.SGD, "explore-then-commit": warm, "own learner": Own} | {
+        name: entrant.build for name, entrant in ENTRANTS.items()
+    }
+    for name, factory in factories.items():
+        rounds = 20_000 if name in ("SGD", "own learner", "power method") else 200
+
+        def by_hand(factory: Any = factory, rounds: int = rounds) -> None:
+            learner = factory(link="x^3", d=20, seed=0)
+            for noise in rng.standard_normal(rounds).tolist():
+                action, pulls = learner.ask()
+                learner.tell(action.item(0) ** 3 + noise / pulls**0.5)
+
+        played = partial(rb.play, factory, "x^3", 20, 1e100, seed=0, max_rounds=rounds)
+        for case, work in [("ask and tell", by_hand), ("rb.play", played)]:
+            yield Row(name, f"d = 20, {case}", 1e6 * seconds(work) / rounds, "µs a round")
+    yield Row(
+        "direction search",
+        "d = 20, 2·10^9 pulls",
+        seconds(lambda: rb.play(rb.DirectionSearch, "x^3", 20, 2e9, seed=0)),
+        "s",
+    )
+    ours = seconds(lambda: rb.play(rb.EluderUCB, "x^3", 48, 850_000, runs=3, seed=0), 1) / 3
+    plain = seconds(lambda: [baselines.numpy_ucb(48, 850_000, rng) for _ in range(3)], 1) / 3
+    yield Row(
+        "Eluder-UCB", "d = 48, 850,000 pulls", ours, "s a run", plain / ours, "times the speed in NumPy"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        learner, path = rb.SGD("x^3", 20, seed=0), Path(folder, "saved")
+        yield Row(
+            "SGD", "save and load", 1e3 * seconds(lambda: (learner.save(path), rb.SGD.load(path))), "ms"
+        )
+
+
+def tuner() -> Iterator[Row]:
+    rb.tune("x", 5, seed=0, progress=False)
+    for link, d in [("x^3", 20), ("x^3", 1000), ("tanh(2x)", 100)]:
+        yield Row(
+            "rb.tune", f"{link}, d = {d}", seconds(partial(rb.tune, link, d, seed=0, progress=False), 1), "s"
+        )
+
+
+def workflow() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        small = ["--configfile", "config/ci.yaml"]
+        for case, arguments in [
+            ("study of tanh(2x)", ["study", "--config", "link=tanh(2x)"]),
+            ("config/ci.yaml", small),
+            ("nothing to do", small),
+        ]:
+            yield Row(
+                "workflow, 2 cores", case, in_new_process(*_WORKFLOW, *arguments, folder=folder)[0], "s"
+            )
+
+
+def experiments(settings: dict[str, dict[str, Any]]) -> Iterator[Row]:
+    for name, block in settings.items():
+        checked = module(name).Settings(**block)
+        points = list(module(name, "simulate").plan(checked))
+        yield Row(
+            "simulate rule", name, sum(seconds(partial(point.run, checked, 0), 1) for point in points), "s"
+        )
+
+
+def benchmark(part: str, settings: dict[str, dict[str, Any]], markdown_file: str, csv_file: str) -> None:
+    parts = {
+        "calls": [engines, scaling, start_up, learners, tuner],
+        "workflow": [workflow, partial(experiments, settings)],
+    }
+    table = pd.DataFrame([row for rows in parts[part] for row in rows()])
+    write_csv(table, csv_file)
+    rounded = table.assign(
+        **{name: table[name].map(lambda value: float(f"{value:.3g}")) for name in ("cost", "ratio")}
+    )
+    write_text(markdown_file, f"On {hardware()}:\n\n{markdown(rounded)}")
