@@ -304,9 +304,9 @@ link_shapes:
   sgd_powers: {0.5: 1024, 1: 256, 1.5: 128, 2: 64}  # each with the d at which leap is held to exact
   sgd_dims: [4096, 2^16, 2^20]
   method_powers: [3, 4]
-  method_dims: [16, 32, 64, 128]
-  method_epsilons: [0.025, 0.05, 0.1]
-  method_runs: 48
+  method_dims: [32, 64, 128]
+  method_epsilons: [0.05, 0.125]
+  method_runs: 256
   dented_early: Piecewise((100x^3, |x| < 0.1), (x, True))
   dented_late: Piecewise((0.8 + 100(x - 0.8)^3, |x - 0.8| < 0.1), (x, True))
   dent_dims: {exact: [200], leap: [200, 4096, 2^16, 2^20, 2^24, 2^28]}

@@ -143,7 +143,7 @@ def learners() -> Iterator[Row]:
                 action, pulls = learner.ask()
                 learner.tell(action.item(0) ** 3 + noise / pulls**0.5)
 
-        played = partial(rb.play, factory, "x^3", 20, 1e100, seed=0, max_rounds=rounds)
+        played: Any = partial(rb.play, factory, "x^3", 20, 1e100, seed=0, max_rounds=rounds)
         for case, work in [("ask and tell", by_hand), ("rb.play", played)]:
             yield Row(name, f"d = 20, {case}", 1e6 * seconds(work) / rounds, "µs a round")
     yield Row(
@@ -195,7 +195,7 @@ def experiments(settings: dict[str, dict[str, Any]]) -> Iterator[Row]:
 
 
 def benchmark(part: str, settings: dict[str, dict[str, Any]], markdown_file: str, csv_file: str) -> None:
-    parts = {
+    parts: dict[str, list[Any]] = {
         "calls": [engines, scaling, start_up, learners, tuner],
         "workflow": [workflow, partial(experiments, settings)],
     }

@@ -60,7 +60,7 @@ def run(
             theta = full.start_vector(course.d, block["m"][i])
             chunk, finished = 1 + LANES * _CHUNK // (2 * course.d), block["finished"][i : i + 1]
             in_chunks(
-                lambda *span: full.advance(course, block, own, *span, i, rng, theta), chunk, finished, 1
+                lambda t, stop: full.advance(course, block, own, t, stop, i, rng, theta), chunk, finished, 1
             )
 
     def run_block(index: int) -> None:

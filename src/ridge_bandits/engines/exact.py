@@ -76,7 +76,7 @@ def _step(course: Course, block: Block, t: int) -> int:
 @kernel
 def advance(course: Course, block: Block, log: Log, start: float, stop: float) -> None:
     """Take every run of the block from time `start` to `stop`."""
-    point = np.searchsorted(course.grid, start, side="right")
+    point = int(np.searchsorted(course.grid, start, side="right"))
     for t in range(int(start) + 1, int(stop) + 1):
         if _step(course, block, t):
             for i in range(len(log.records)):

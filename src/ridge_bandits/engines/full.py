@@ -40,7 +40,7 @@ def advance(
 ) -> None:
     """Take run i of the block from time `start` to `stop`."""
     action, x, f, df = np.empty(course.d), np.empty(3), np.empty(3), np.empty(3)
-    point = np.searchsorted(course.grid, start, side="right")
+    point = int(np.searchsorted(course.grid, start, side="right"))
     for t in range(int(start) + 1, int(stop) + 1):
         stage = course.stages[block.stage[i]]
         for j in range(course.d):

@@ -134,4 +134,5 @@ class Findings:
 def _revive(stored: dict[str, Any]) -> Claim:
     for key in ("measured", "controls"):
         stored[key] = {case: Estimate(*numbers) for case, numbers in stored[key].items()}
-    return Claim(**stored | {"target": Target(*stored["target"])})
+    stored["target"] = Target(*stored["target"])
+    return Claim(**stored)

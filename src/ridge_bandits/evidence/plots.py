@@ -146,11 +146,11 @@ def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: b
 
 def legend_below(figure: Figure, columns: int = 4) -> None:
     """One legend for all the panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
-    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)  # type: ignore[call-overload]
     figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(entries) // columns))

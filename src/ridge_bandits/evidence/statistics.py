@@ -7,7 +7,7 @@ Arithmetic on such arrays carries the uncertainty along, and `interval` reads it
 import math
 import warnings
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -83,7 +83,7 @@ def slope(x: Any, y: Any) -> Array:
     return np.where(np.isposinf(y).any(axis=0), math.inf, fitted)
 
 
-def exponent(x: Any, values: Sequence[Array] | Array) -> Array:
+def exponent(x: Any, values: Any) -> Array:
     with np.errstate(divide="ignore"):
         return slope(np.log(np.asarray(x, dtype=float)), np.log(values))
 

@@ -1,7 +1,7 @@
 """Least squares for θ on the sphere, over a growing history of batches."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -101,13 +101,13 @@ def _minimise(data: Tiles, theta: Array, centre: Array, cap: float, settled: flo
 class History:
     def __init__(self, link: Link, d: int, noise_scale: float = 1.0) -> None:
         self.link, self.size, self._settled = link, 0, _SETTLED * max(noise_scale, 1e-6) ** 2
-        self._actions = np.zeros((1, d, TILE), np.float32)  # passes are bound by memory
+        self._actions: np.ndarray = np.zeros((1, d, TILE), np.float32)  # passes are bound by memory
         self._pulls, self._means = np.zeros((2, 1, TILE))
 
     def add(self, action: Array, pulls: float, mean_reward: float) -> None:
         tile, i = divmod(self.size, TILE)
         if tile == len(self._pulls):
-            doubled = (
+            doubled: Any = (
                 np.concatenate([a, np.zeros_like(a)]) for a in (self._actions, self._pulls, self._means)
             )
             self._actions, self._pulls, self._means = doubled

@@ -22,8 +22,8 @@ class Stage(NamedTuple):
 
 
 def _row(stage: Any) -> tuple[float, ...]:
-    steps, eta, sigma, until = (*stage, None) if len(stage) == 3 else stage
-    return float(steps), float(eta), float(sigma), math.inf if until is None else float(until)
+    steps, eta, sigma, until = map(float, (*stage, math.inf) if len(stage) == 3 else stage)
+    return steps, eta, sigma, until
 
 
 class Schedule:
@@ -97,7 +97,7 @@ class Schedule:
         try:
             stored = json.loads(Path(path).read_bytes())
             version = stored["format_version"]
-            stages = [(s["steps"], s["eta"], s["sigma"], s.get("until")) for s in stored["stages"]]
+            stages = [(s["steps"], s["eta"], s["sigma"], s.get("until", math.inf)) for s in stored["stages"]]
         except (ValueError, KeyError, TypeError):
             raise ValueError(f"path {str(path)!r} does not hold a saved schedule") from None
         if version != FORMAT_VERSION:

@@ -7,10 +7,10 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model, model_validator
 
 from ridge_bandits.evidence.settings import (
     Block,
@@ -23,7 +23,7 @@ from ridge_bandits.evidence.settings import (
     Sorted,
     Whole,
 )
-from ridge_bandits.model.arguments import choice
+from ridge_bandits.model.arguments import choice, nearest
 from ridge_bandits.pipeline import catalogue
 
 STUDY_KEYS = ("link", "dims", "noise")
@@ -63,6 +63,17 @@ def _learner_address(address: str) -> str:
     return address
 
 
+def _installed_font(font: str) -> str:
+    """matplotlib would quietly use another. It ships the first two, which saves importing it to ask."""
+    if font in ("DejaVu Sans", "DejaVu Serif", "sans-serif", "serif", "monospace"):
+        return font
+    from matplotlib.font_manager import get_font_names
+
+    if font not in get_font_names():
+        raise ValueError(f"the font {font!r} is not installed.{nearest(font, get_font_names())}")
+    return font
+
+
 def _experiment(name: str) -> str:
     return choice("an experiment", name, [known for known in catalogue.names() if known != "study"])
 
@@ -76,7 +87,7 @@ _OrEmpty = BeforeValidator(lambda mapping: mapping or {})
 
 class Style(Block):
     width: Annotated[Number, Field(ge=3, le=20)]
-    font: str
+    font: Annotated[str, AfterValidator(_installed_font)]
     font_size: Annotated[Number, Field(ge=4, le=24)]
 
 
@@ -112,6 +123,19 @@ def _misplaced(value: Any) -> None:
 _Elsewhere = Annotated[None, BeforeValidator(_misplaced)]
 
 
+class _FitsItsRange(Block):
+    @model_validator(mode="after")
+    def _two_points_to_fit(self) -> Self:
+        """Otherwise this would come to light only after the simulation."""
+        block = self.model_dump()
+        for part in [block, *(power for power in block.get("powers", []) if isinstance(power, dict))]:
+            start = part.get("fit_from") or block["tolerances"].get("fit_from")
+            dims = part["dims"]["leap"] if isinstance(part.get("dims"), dict) else part.get("dims")
+            if start and dims and sum(d >= start for d in dims) < 2:
+                raise ValueError(f"dims needs two values from fit_from = {start} up, to fit an exponent")
+        return self
+
+
 @cache
 def _model() -> type[TopLevel]:
     blocks: dict[str, Any] = {}
@@ -119,7 +143,10 @@ def _model() -> type[TopLevel]:
         experiment = catalogue.module(name)
         shared: dict[str, Any] = dict.fromkeys(_shared_keys(name), (_Elsewhere, None))
         own = create_model(
-            name, __base__=experiment.Settings, tolerances=(experiment.Tolerances, ...), **shared
+            name,
+            __base__=(experiment.Settings, _FitsItsRange),
+            tolerances=(experiment.Tolerances, ...),
+            **shared,
         )
         blocks[name] = (own, ...)
     return create_model("Config", __base__=TopLevel, **blocks)

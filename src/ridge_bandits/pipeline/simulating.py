@@ -1,23 +1,24 @@
 """Run an experiment's points, or one shard of them, into a result file."""
 
+import sys
 import time
 from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
-from tqdm import tqdm
 
 from ridge_bandits.pipeline.catalogue import module
 from ridge_bandits.pipeline.storage import describe_results, read_results, write_results
+
+_REPORT_EVERY = 20  # seconds
 
 
 def simulate(name: str, block: dict[str, Any], seed: int, path: str, shard: int = 0, shards: int = 1) -> None:
     settings = module(name).Settings(**block)
     mine = list(enumerate(module(name, "simulate").plan(settings)))[shard::shards]
     tables: list[tuple[str, pd.DataFrame]] = []
-    for index, point in tqdm(
-        mine, desc=name, unit="point", delay=10, mininterval=10, miniters=1, leave=False
-    ):
+    reported = time.perf_counter()
+    for index, point in mine:
         started = time.perf_counter()
         try:
             tables.append((point.part, point.run(settings, seed).assign(point=index)))
@@ -25,6 +26,9 @@ def simulate(name: str, block: dict[str, Any], seed: int, path: str, shard: int 
             error.add_note(f"At the point {point.part} {point.labels}")
             raise
         print(f"{time.perf_counter() - started:8.2f} s  {point.part} {point.labels}")
+        if time.perf_counter() > reported + _REPORT_EVERY:  # whole lines, as several jobs share the terminal
+            print(f"{path}: {len(tables)} of {len(mine)} points done", file=sys.__stderr__)
+            reported = time.perf_counter()
     write_results(path, tables, {"experiment": name, "seed": seed, "parameters": block})
 
 

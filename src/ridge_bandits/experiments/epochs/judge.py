@@ -1,6 +1,5 @@
 import math
 
-import numpy as np
 import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least
@@ -21,7 +20,7 @@ _STATEMENTS = {
 def _first_epoch_terms(s: Settings) -> pd.DataFrame:
     """Two terms that Lemma 4.2's proof takes to be O(1/d), worked out from its schedule at k = 1."""
     rows = []
-    for d in 4 ** np.arange(2, 8):
+    for d in [4**power for power in range(2, 8)]:
         steps, eta, _ = named_schedule(
             "lemma4.2", s.lemma_4_2.link, d, c=s.lemma_4_2.c, C=s.lemma_4_2.C, iota=s.iota
         )[0]

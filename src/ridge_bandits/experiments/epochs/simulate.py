@@ -9,7 +9,6 @@ import pandas as pd
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.epochs import Settings
-from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.named_schedules import WARM_GAP, named_schedule
 
 
@@ -24,7 +23,9 @@ def plan(s: Settings) -> Iterator[Point]:
     yield Point(corridor)
 
 
-def _halves_the_gap(s: Settings, lemma: str, d: int, constants: dict[str, float], **options: Any) -> Array:
+def _halves_the_gap(
+    s: Settings, lemma: str, d: int, constants: dict[str, float], **options: Any
+) -> np.ndarray:
     """Figure 2's three events, over every step. Lemma 3.2 also bounds every action that could have been played."""
     link, epsilon = s.lemmas()[lemma].link, s.epsilon
     schedule = named_schedule(f"lemma{lemma}", link, d, epsilon=epsilon, **constants)

@@ -6,29 +6,29 @@ import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, slope
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share, slope
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.talk_bounds import lower_integral
 
 
-def _pulls_per_arrival(data: Results) -> dict[Any, Array]:
-    """The mean cost of restarting until a run arrives. A median would move in whole iterations."""
-    with np.errstate(divide="ignore"):
-        groups = data["power_method"].groupby(["p", "d", "epsilon"])
-        return {key: np.divide(*resample(rows[["spent", "arrived"]].T)) for key, rows in groups}
+def _smallest_batches(data: Results) -> dict[Any, Array]:
+    """The formula's batch is no finding. This is the one that lifts the mean correlation from 1/√d to 1.5/√d."""
+    batches = {}
+    for (p, d), rows in data["one_iteration"].groupby(["p", "d"]):
+        gains = {math.sqrt(pulls): resample(own["m"] * math.sqrt(d)) for pulls, own in rows.groupby("pulls")}
+        rise = slope(list(gains), list(gains.values()))  # the gain grows as the root of the batch
+        batches[p, d] = (np.mean(list(gains)) + (1.5 - np.mean(list(gains.values()), axis=0)) / rise) ** 2
+    return batches
 
 
 def _polynomial(
     data: Results, sgd: dict[str, Sweep], s: Settings, tolerances: Tolerances
 ) -> tuple[Claim, pd.DataFrame]:
-    costs = _pulls_per_arrival(data)
-    # The formula's batch is no finding: at each d, take the batch that gets there soonest.
-    best = {
-        p: np.min([[costs[p, d, epsilon] for d in s.method_dims] for epsilon in s.method_epsilons], axis=0)
-        for p in s.method_powers
-    }
+    batches = _smallest_batches(data)
+    best = {p: np.array([batches[p, d] for d in s.method_dims]) for p in s.method_powers}
+    arrived = share(data["many_iterations"]["m"].abs() >= 0.5)
     growth = {p: exponent(s.method_dims, pulls / np.log(s.method_dims)[:, None]) for p, pulls in best.items()}
     small = {p: sweep.growth(tolerances.fit_from) for p, sweep in sgd.items()}
     low, high = s.method_powers[:2]
@@ -36,12 +36,13 @@ def _polynomial(
         id="talk.polynomial",
         source="talk, examples",
         statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, which the noisy power method attains.",
-        quantity="exponent of d in the burn-in, less max(p, 2)",
+        quantity="exponent of d in SGD's burn-in, or in the power method's least batch, less max(p, 2)",
         target=near(0, tolerances.method_exponent),
         measured={f"adaptive SGD, p = {p}": interval(found - 2) for p, found in small.items()}
         | {f"power method over log d, p = {p}": interval(found - p) for p, found in growth.items()},
         controls={f"x^{high} against d^{low}": interval(growth[high] - low)},
-        provided=engines_agree({f"p = {p}": sweep for p, sweep in sgd.items()}, tolerances.engines_agree),
+        provided=engines_agree({f"p = {p}": sweep for p, sweep in sgd.items()}, tolerances.engines_agree)
+        | {f"in ten iterations the power method takes {arrived} of runs to 1/2": arrived.low > 0.5},
         figure="polynomial",
     )
     rows = {("adaptive SGD", float(p)): interval(found) for p, found in small.items()}
@@ -101,7 +102,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     tables = {
         "polynomial_exponents": exponents,
         "power_method": estimates(
-            {key: interval(cost) for key, cost in _pulls_per_arrival(data).items()}, "p", "d", "epsilon"
+            {key: interval(cost) for key, cost in _smallest_batches(data).items()}, "p", "d"
         ),
         "every_point": dents,
         "relu": tabulate(relu, "curve"),

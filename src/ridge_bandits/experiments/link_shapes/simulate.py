@@ -1,21 +1,19 @@
-import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from typing import Any
 
-import numpy as np
 from scipy import stats
 
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.link_shapes import Settings
-from ridge_bandits.learners.play import burn_in
+from ridge_bandits.learners.play import games
 from ridge_bandits.learners.power_method import PowerMethod
 from ridge_bandits.model.arguments import stream
 
-_ITERATIONS = 9
+_ITERATIONS = 10
 _DIRECTIONS = 4
 
 
@@ -33,7 +31,9 @@ def plan(s: Settings) -> Iterator[Point]:
     for d in s.relu_dims.leap:
         yield Point(first_signal, d=d)
     for p, d, epsilon in product(s.method_powers, s.method_dims, s.method_epsilons):
-        yield Point(power_method, p=p, d=d, epsilon=epsilon)
+        yield Point(one_iteration, p=p, d=d, epsilon=epsilon)
+    for p in s.method_powers:
+        yield Point(many_iterations, p=p, d=s.method_dims[0], epsilon=s.method_epsilons[0] / 2)
 
 
 def sgd(s: Settings, seed: int, family: str, name: str, link: str, engine: str, d: int) -> dict[str, Any]:
@@ -65,11 +65,22 @@ def first_signal(s: Settings, seed: int, d: int) -> dict[str, Any]:
     return {"pulls": 1 / (density / proposal.pdf(x)).mean(axis=1)}
 
 
-def power_method(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
-    """A run that has not arrived after a few iterations is given up, at the cost of its whole horizon."""
-    factory, horizon = (
-        partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS),
-        math.ceil(_ITERATIONS * 2 * d**p / epsilon**2),
-    )
-    pulls = burn_in(factory, f"x^{p}", d, horizon, s.method_runs, seed)
-    return {"spent": np.minimum(pulls, horizon), "arrived": np.isfinite(pulls).astype(float)}
+def _iterated(
+    seed: int, p: int, d: int, epsilon: float, iterations: int, runs: int, **start: Any
+) -> dict[str, Any]:
+    found = []
+    for bandit, learner in games(
+        partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS), f"x^{p}", d, runs, seed, **start
+    ):
+        pulls = sum(n for _, n, *_ in bandit.rounds(learner, 1e100, iterations * 2 * _DIRECTIONS * d))
+        found.append(float(learner.estimate @ bandit.direction))
+    return {"m": found, "pulls": float(pulls)}
+
+
+def one_iteration(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
+    """The hardest step of the power method: from correlation 1/√d."""
+    return _iterated(seed, p, d, epsilon, 1, s.method_runs, m1=d**-0.5)
+
+
+def many_iterations(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
+    return _iterated(seed, p, d, epsilon, _ITERATIONS, 32)

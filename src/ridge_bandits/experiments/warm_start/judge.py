@@ -40,7 +40,8 @@ def _errors(
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     commit, ucb = data["commit"], data["ucb"]
-    stated, measured, constants = commit[commit["growth"] == 0.5], {}, {}
+    stated, constants = commit[commit["growth"] == 0.5], {}
+    measured: dict[str, Estimate] = {}
     for link, rows in stated.groupby("link", sort=False):
         # With n = d√T rounds, d²/n is d/√T.
         measured |= _errors(f"{link}: squared error", _surface(rows, "squared_error"), -0.5, 1)

@@ -1,0 +1,139 @@
+import copy
+from pathlib import Path
+
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from ridge_bandits.model.sources import PACKAGE
+from ridge_bandits.pipeline import catalogue
+from ridge_bandits.pipeline.config import Run
+
+CONFIGS = Path(__file__).parents[1] / "config"
+DEFAULT = yaml.safe_load((CONFIGS / "config.yaml").read_bytes())
+
+
+def run(text=""):
+    config = copy.deepcopy(DEFAULT)
+    update_config(config, yaml.safe_load(text) or {})
+    return Run.of(config, CONFIGS / "config.yaml")
+
+
+def points(config, name):
+    planned = catalogue.module(name, "simulate").plan(
+        catalogue.module(name).Settings(**config.settings(name))
+    )
+    return [(point.part, point.labels, point.seed(0)) for point in planned]
+
+
+@pytest.mark.parametrize("file", ["config.yaml", "ci.yaml", "large.yaml"])
+def test_every_shipped_config_plans_distinct_points_for_every_experiment(file):
+    config = run((CONFIGS / file).read_text())
+    assert sorted([*config.config["experiments"], "study"]) == catalogue.names()
+    for name in catalogue.names():
+        seeds = [seed for *_, seed in points(config, name)]
+        assert len(set(seeds)) == len(seeds) > 0
+
+
+def test_ci_differs_in_scale_and_not_in_tolerance():
+    small, default = run((CONFIGS / "ci.yaml").read_text()).config, run().config
+    changed = {
+        (name, key)
+        for name in catalogue.names()
+        for key, value in small[name]["tolerances"].items()
+        if value != default[name]["tolerances"][key]
+    }
+    assert changed == {("ucb_failure", "two_sided"), ("isotropic_sgd", "fit_from")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "seed: '0'",
+        "trap: {runs: 5.12e2}",
+        "trap: {runs: 2^9}",
+        "trajectory: {eta: 2e-3}",
+        "dims: 32, 8, 16",
+        "dims: ['8', '16', '32']",
+        "noise: gaussian",
+        "learners:",
+        "link: ' x^3 '",
+    ],
+)
+def test_another_spelling_of_the_default_is_the_default(text):
+    assert run(text).folder == "results"
+
+
+def test_runs_never_share_a_folder():
+    texts = ["", "seed: 1", "seed: 2", "name: my run", "name: 2027", "experiments: trap"]
+    assert len({run(text).folder for text in texts}) == len(texts)
+    assert run("{name: my run, seed: 3}").folder == "results/my run"
+    assert run("seed: 1").folder.startswith("results/custom-")
+    studies = [
+        "",
+        "link: x*3",
+        "link: x+3",
+        "noise: 2",
+        "dims: [8]",
+        "seed: 1",
+        "style: {width: 4}",
+        "study: {runs: 5}",
+    ]
+    assert len({run(text).study_folder for text in studies}) == len(studies)
+    assert run("link: '|x|^3 / 2'").study_folder.startswith("results/study/x-3-2-")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("sead: 1", "unknown key 'sead'. Did you mean 'seed'"),
+        ("trap: {tolerance: {}}", "trap: unknown key 'tolerance'. Did you mean 'tolerances'"),
+        ("experiments: [trapp]", "Did you mean 'trap'"),
+        ("trap: {runs: 0}", r"trap\.runs.*not 0"),
+        ("trap: {runs: yes}", r"trap\.runs: must be a number"),
+        ("trap: {d: 2.5}", r"trap\.d"),
+        ("trap: {d: 1e12}", r"trap\.d"),
+        ("trap: {sigma: .nan}", r"trap\.sigma"),
+        ("link: 1/x", "link.*finite"),
+        ("noise: -1", "noise"),
+        ("name: ../elsewhere", "name: names a folder"),
+        ("name: figures", "other runs use"),
+        ("learners: {mine: missing.py:Mine}", "no file 'missing.py'"),
+        ("comparison: {learners: {}}", "top level"),
+        ("learning_phase: {dims: {exact: [9]}}", "share a dimension"),
+        ("linear_burn_in: {dims: {leap: [8, 16]}}", "linear_burn_in.*fit_from"),
+        ("style: {font: No Such Font}", "font"),
+    ],
+)
+def test_a_bad_value_is_named(text, message):
+    with pytest.raises(ValueError, match=message):
+        run(text)
+
+
+def test_adding_a_d_changes_no_other_point():
+    before, after = (
+        points(run(text), "isotropic_sgd")
+        for text in ["", "isotropic_sgd: {dims: [8, 12, 16, 24, 32, 48, 64]}"]
+    )
+    assert [point for point in after if point[1]["d"] != 12] == before
+
+
+def test_each_stage_depends_on_its_own_code_only():
+    def files(*modules):
+        return {str(Path(file).relative_to(PACKAGE)) for file in catalogue.code(*modules)}
+
+    assert {"engines/exact.py", "engines/draws.py", "model/vector_math.py"} <= files(
+        "experiments/trap/simulate"
+    )
+    assert "learners/ucb.py" in files("experiments/ucb_failure/simulate") - files("experiments/trap/simulate")
+    for name in catalogue.names():
+        simulating = files(f"experiments/{name}/simulate", "pipeline/simulating")
+        assert not [
+            file for file in simulating if file.endswith(("judge.py", "draw.py", "plots.py", "claims.py"))
+        ]
+
+
+def test_figures_have_distinct_names_and_captions():
+    captions = [item for name in DEFAULT["experiments"] for item in catalogue.captions(name).items()]
+    assert len(dict(captions)) == len(captions)
+    assert all(caption for _, caption in captions)

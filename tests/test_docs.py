@@ -1,0 +1,89 @@
+"""The docs' examples run, their links resolve, and their numbers are those of the generated files."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import ridge_bandits as rb
+from ridge_bandits.evidence.statistics import Estimate
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/how-to.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    exec("\n".join(blocks(page, "python")), namespace)
+    assert list(namespace["runs"].columns) == ["run", "t", "m", "regret"]
+
+
+def test_a_new_experiment_takes_only_its_folder_and_its_config_block(project):
+    (folder := project.folder / "src/ridge_bandits/experiments/resting").mkdir()
+    for name, code in zip(
+        ["__init__", "simulate", "judge", "draw"], blocks("docs/how-to.md", "py"), strict=True
+    ):
+        (folder / f"{name}.py").write_text(code)
+    project.edit(
+        "config/config.yaml",
+        "\nexperiments:\n",
+        f"\n{blocks('docs/how-to.md', 'yml')[0]}experiments:\n  - resting\n",
+    )
+    project.run("page", "tables", "--config", "name=new", "experiments=resting")
+    assert pd.read_csv(project.folder / "results/new/claims.csv")[["id", "verdict"]].to_numpy().tolist() == [
+        ["mine.resting-gap", "supported"]
+    ]
+
+
+def test_quoted_claims_match_the_ledger():
+    ledger = pd.read_csv(ROOT / "figures" / "claims.csv", index_col="id")
+    text = "\n".join(page.read_text() for page in PAGES)
+    rows = re.findall(r"^\| `([a-zA-Z]+[\d.]*\.[\w.-]+)` \| (\S+ \[.*?\]) \| (\w+) \|", text, re.MULTILINE)
+    assert len(rows) > 15
+    for claim, measured, verdict in rows:
+        row = ledger.loc[claim]
+        assert (measured, verdict) == (
+            str(Estimate(row["measured"], row["low"], row["high"])),
+            row["verdict"],
+        ), claim
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in ledger["verdict"].value_counts().items())
+    assert f"{len(ledger)} claims: {counts}" in text
+
+
+def test_the_readmes_speed_figures_are_the_benchmarks():
+    table = (ROOT / "docs" / "performance.md").read_text()
+    quoted = re.findall(r"\*\*([\d.]+)\*\*", (ROOT / "README.md").read_text())
+    assert quoted
+    assert all(re.search(rf"\| {re.escape(number)} +\|", table) for number in quoted)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_resolve(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_public_name_loads_and_is_documented():
+    text = "\n".join(page.read_text() for page in PAGES)
+    assert [name for name in rb.__all__ if not (callable(getattr(rb, name)) and name in text)] == []
+
+
+def test_what_the_discrepancies_page_derives():
+    d, sigma, c = 10_000, 0.6, 0.8
+
+    def over_the_bound(m):
+        return rb.drift("|x|^1.5", d, m, sigma) / (sigma**2 / d * 1.5 * c**0.5 * 1.5 * (c * m) ** 0.5)
+
+    assert over_the_bound(1e-4 / d**0.5) < 0.02 < 0.5 < over_the_bound(1 / d**0.5)
+    small, large = (rb.named_schedule("lemma4.2", "x^3", n)[0] for n in (100, d))
+    assert large.eta**2 * large.steps == pytest.approx(small.eta**2 * small.steps)

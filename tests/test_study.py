@@ -1,0 +1,51 @@
+import re
+from pathlib import Path
+
+import pandas as pd
+
+import ridge_bandits as rb
+
+QUICK = "study: {runs: 4, regret_runs: 2, own_runs: 2, own_rounds: 500, rounds: 500, horizons: [1e3, 1e6]}\n"
+HOW_TO = (Path(__file__).parents[1] / "docs" / "how-to.md").read_text()
+
+
+def test_a_study_of_a_link_that_breaks_an_assumption_with_a_learner_of_ones_own(project):
+    (project.folder / "axes.py").write_text(re.search(r"```python\n(# axes.py.*?)```", HOW_TO, re.DOTALL)[1])
+    (project.folder / "mine.yaml").write_text(
+        QUICK + 'learners: {"=<b>$mine$": "axes.py:Axes"}\nstyle: {width: 4, font: serif}'
+    )
+    arguments = (
+        "study",
+        "--configfile",
+        "mine.yaml",
+        "--config",
+        "link=|x|^3 - x/2",
+        "dims=[4,6]",
+        "noise=0.5",
+    )
+    project.run(*arguments)
+    (folder,) = (project.folder / "results" / "study").iterdir()
+    page = (folder / "report.html").read_text()
+    assert page.index("breaks the paper") < page.index("<h2>")
+    assert "=&lt;b&gt;$mine$" in page
+    assert {file.name for file in (folder / "figures").glob("regret.*")} == {
+        f"regret.{kind}" for kind in ("png", "pdf", "csv", "txt")
+    }
+    assert b"/MediaBox [ 0 0 288 " in (folder / "figures" / "regret.pdf").read_bytes()
+    assert {"SGD", "Eluder-UCB", "'=<b>$mine$"} <= set(
+        pd.read_csv(folder / "tables" / "comparison.csv")["learner"]
+    )
+    assert "power method" in set(pd.read_csv(folder / "tables" / "comparison_not_run.csv")["learner"])
+    assert (folder / "schedule.json").exists() != ("There is none" in page)
+
+    project.edit("axes.py", "[self.turn], 20", "[self.turn] * 2, 20")
+    assert "Axes's action must be finite and in the unit ball" in project.run(*arguments, succeeds=False)
+
+
+def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(project):
+    (project.folder / "plain.yaml").write_text(QUICK)
+    project.run("study", "--configfile", "plain.yaml", "--config", "link=x^2", "dims=5")
+    (folder,) = (project.folder / "results" / "study").glob("x-2-*")
+    schedule = rb.Schedule.load(folder / "schedule.json")
+    assert (rb.trace("x^2", 5, schedule, 2000, m1="random", seed=0).m[:, -1] >= 0.9).mean() > 0.93
+    assert "simulate_trap" not in project.run("-n", "--config", "link=tanh(2*x)")

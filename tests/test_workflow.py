@@ -1,0 +1,164 @@
+"""The workflow as users run it, on two quick experiments. The tests of a module share one copy of the project."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from playwright.sync_api import sync_playwright
+
+import ridge_bandits as rb
+
+QUICK = "experiments: [trajectory, sphere_lemmas]\ntrajectory: {runs: 256, runs_drawn: 8, eta: 2e-3}\n"
+
+
+def configured(project, name, more=""):
+    """As Windows would save it."""
+    (project.folder / f"{name}.yaml").write_text(
+        f"name: {name}\n{QUICK}{more}", encoding="utf-8-sig", newline="\r\n"
+    )
+    return "--configfile", f"{name}.yaml"
+
+
+def evidence(project, name):
+    folder = project.folder / "results" / name
+    files = [
+        file for part in ("data", "verdicts", "figures", "tables") for file in (folder / part).glob("[!.]*")
+    ]
+    return {
+        file.relative_to(folder): file.read_bytes()
+        for file in [*files, folder / "claims.csv", folder / "report.html"]
+    }
+
+
+def pending(project, *arguments):
+    """The simulate, judge and draw rules that would run."""
+    return set(re.findall(r"^((?:simulate|judge|draw)_\w+) +\d", project.run("-n", *arguments), re.MULTILINE))
+
+
+@pytest.fixture(scope="module")
+def finished(project):
+    arguments = configured(project, "first run")
+    project.run(*arguments)
+    return arguments
+
+
+def test_a_run_leaves_its_ledger_and_touches_no_committed_figure(project, finished):
+    folder = project.folder / "results" / "first run"
+    claims = pd.read_csv(folder / "claims.csv")
+    assert (
+        ", ".join(claims.columns) == "id, source, statement, predicted, measured, low, high, verdict, control"
+    )
+    assert set(zip(claims["verdict"], claims["control"], strict=True)) == {("supported", "rejected")}
+    assert claims["measured"].between(claims["low"], claims["high"]).all()
+    assert rb.describe_results(folder / "data" / "trajectory.parquet")["parameters"]["eta"] == 0.002
+    assert len(list((folder / "notebooks").glob("*.ipynb"))) == 3
+    assert not (project.folder / "figures").exists()
+    assert "Nothing to be done" in project.run(*finished)
+    assert "Nothing to be done" in project.run("figure1", *finished)
+
+
+def test_the_report_needs_no_network_and_typesets_its_math(project, finished):
+    browser = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if browser is None and not os.environ.get("CI"):
+        pytest.skip("needs Chromium")
+    report = (project.folder / "results" / "first run" / "report.html").as_uri()
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=browser).new_page(
+            offline=True, viewport={"width": 500, "height": 800}
+        )
+        requests = []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(report)
+        assert [url for url in requests if not url.startswith("data:")] == [report]
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 500)") == [True, True]
+        assert page.locator("math").first.bounding_box()["width"] > 0
+        assert "$" not in page.inner_text("body")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 500
+        page.click("#verdicts >> text=lemB.4.stein")
+        assert "rejected" in page.inner_text(":target")
+
+
+def test_an_edit_reruns_only_what_depends_on_it(project, finished):
+    package, both = "src/ridge_bandits", {"draw_trajectory", "draw_sphere_lemmas"}
+    everything = {"simulate_trajectory", "judge_trajectory", "draw_trajectory"}
+    for file, old, new, expected in [
+        (f"{package}/experiments/trajectory/draw.py", "one run", "a run", {"draw_trajectory"}),
+        (f"{package}/evidence/plots.py", "dpi=150", "dpi=99", both),
+        (f"{package}/engines/draws.py", "import math", "import math  # edited", everything),
+        ("first run.yaml", "runs: 256", "runs: 300", everything),
+        (
+            "first run.yaml",
+            "runs: 256",
+            "tolerances: {final_m: 0.8}, runs: 256",
+            {"judge_trajectory", "draw_trajectory"},
+        ),
+    ]:
+        before = (project.folder / file).stat()
+        project.edit(file, old, new)
+        assert pending(project, *finished) == expected
+        project.edit(file, new, old)
+        os.utime(project.folder / file, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def test_shards_threads_and_a_cluster_executor_give_the_same_bytes(project, finished):
+    arguments = configured(
+        project, "sharded", "jobs: {shards: {trajectory: 2, sphere_lemmas: 9}, threads: 2}"
+    )
+    submit = [
+        "--executor",
+        "cluster-generic",
+        "--cluster-generic-submit-cmd",
+        "sh",
+        "--jobs",
+        "2",
+        "--seconds-between-status-checks",
+        "1",
+    ]
+    project.run("page", "tables", *submit, *arguments)
+    assert evidence(project, "sharded") == evidence(project, "first run")
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(project, finished, tmp_path):
+    arguments = "page", "tables", *configured(project, "killed")
+    cold = project.environment | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    running = subprocess.Popen(
+        project.command(*arguments),
+        cwd=project.folder,
+        env=cold,
+        start_new_session=True,
+        stderr=subprocess.DEVNULL,
+    )
+    while not list(tmp_path.rglob("*.nbi")):  # in the middle of the first compile
+        assert running.poll() is None
+        time.sleep(0.02)
+    os.killpg(running.pid, signal.SIGKILL)
+    running.wait()
+    project.run("--unlock")
+    subprocess.run(project.command(*arguments), cwd=project.folder, env=cold, check=True, capture_output=True)
+    assert evidence(project, "killed") == evidence(project, "first run")
+
+
+def test_an_unexpected_verdict_fails_the_run_but_keeps_the_evidence(project):
+    (project.folder / "slow.yaml").write_text(
+        "name: slow\nexperiments: trajectory\ntrajectory: {runs: 64, horizon: 1e3}"
+    )
+    output = project.run("--configfile", "slow.yaml", succeeds=False)
+    assert "fig1.trajectory is contradicted" in output
+    assert "results/slow/logs/gate.log" in output
+    assert Path("figures/figure1.pdf") in evidence(project, "slow")
+
+
+def test_a_bad_config_stops_before_any_work(project):
+    assert "Did you mean 'seed'?" in project.run("--config", "name=typo", "sead=1", succeeds=False)
+    assert not (project.folder / "results" / "typo").exists()
+
+
+def test_only_the_default_run_publishes(project):
+    assert re.search(r"^publish +1", project.run("-n"), re.MULTILINE)
+    assert "publish" not in project.run("-n", "--config", "seed=1")
