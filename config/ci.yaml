@@ -22,10 +22,11 @@ convex_burn_in:
 
 ucb_failure:  # too small a d for the exponent: check that it is at least p + 1/2, and that UCB falls behind SGD
   powers:
-    - {p: 2, dims: [8, 16, 32], fit_from: 8, horizon: 1}
-    - {p: 3, dims: [8, 16, 32], fit_from: 8, horizon: 0.2}
-  runs: 64
-  baseline_runs: 64
+    - {p: 2, dims: [16, 48], fit_from: 16, horizon: 1}
+    - {p: 3, dims: [8, 32], fit_from: 8, horizon: 0.2}
+  runs: 96
+  baseline_runs: 96
+  sgd_runs: 4096
   tolerances: {two_sided: false}
 
 trap:
@@ -63,7 +64,6 @@ burn_in_integral:
 
 whole_procedure:
   dims: {exact: [8], leap: [8, 256, 2048]}
-  runs: {exact: 2048, leap: 1024}
   test_links: [x^3, x]
   test_dims: [256, 2^20]
 
@@ -77,6 +77,7 @@ isotropic_sgd:
 phase_transition:
   exact_d: 20
   ball_dims: [256, 2^14]
+  ball_runs: 128
   runs: 64
 
 direction_search:
@@ -88,15 +89,14 @@ warm_start:
   dims: [16, 48]
   etc_horizons: [1e16, 1e20]
   ucb_horizons: [1e8, 1e9]
-  etc_runs: 160
-  ucb_runs: 16
+  etc_runs: 256
+  ucb_runs: 24
 
 trajectory_bound: {links: [x^3], runs: 80}
 
 link_shapes:
   sgd_dims: [4096, 2^16]
   method_dims: [32, 128]
-  method_runs: 192
   dent_dims: {exact: [200], leap: [200, 2^20, 2^28]}
   relu_dims: {exact: [200], leap: [200, 1000, 3000]}
 

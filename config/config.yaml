@@ -198,7 +198,8 @@ burn_in_integral:
 whole_procedure:
   link: x^3
   dims: {exact: [8], leap: [8, 32, 256, 2048, 2^14]}
-  runs: {exact: 1024, leap: 384}
+  runs: 256
+  compared_runs: 1536  # where both engines run
   test_links: [x^3, x, x^5, "(exp(2x) - 1)/7"]
   test_dims: [16, 256, 4096, 2^16, 2^20]
   test_error: 0.05

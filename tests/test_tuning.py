@@ -63,6 +63,12 @@ def test_a_start_past_the_target_needs_no_work():
     assert rb.tune("x", 10, 0.5, m1=0.6).pulls == 1
 
 
+@pytest.mark.parametrize("engine", ["full", "exact", "leap"])
+def test_the_adaptive_schedule_keeps_a_warm_start(engine):
+    runs = rb.trace("x^3", 40, "adaptive", 64, m1=0.9, seed=0, horizon=20_000, engine=engine, points=2)
+    assert np.quantile(runs.lowest[:, -1], 0.1) > 0.8
+
+
 def test_the_adaptive_schedule_meets_its_goal_on_the_cubic():
     assert success("x^3", 20, "adaptive", 0.9, 4000, m1="random", horizon=24_000) >= 0.95
 

@@ -15,8 +15,6 @@ rule time_part:
     conda:
         ENVIRONMENT
     threads: workflow.cores or 1
-    params:
-        settings={name: RUN.settings(name) for name in EXPERIMENTS},
     script:
         "../scripts/benchmark.py"
 

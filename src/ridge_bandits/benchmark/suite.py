@@ -1,5 +1,6 @@
 """The rows of the benchmark. Everything runs on one thread unless its row says otherwise."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -14,7 +15,7 @@ from ridge_bandits.benchmark import baselines
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
 from ridge_bandits.learners.entrants import ENTRANTS
 from ridge_bandits.model.files import write_text
-from ridge_bandits.pipeline.catalogue import module
+from ridge_bandits.pipeline import catalogue
 from ridge_bandits.report.tables import markdown, write_csv
 
 _ETA, _SIGMA = 0.002, 0.5
@@ -183,21 +184,19 @@ def workflow() -> Iterator[Row]:
             yield Row(
                 "workflow, 2 cores", case, in_new_process(*_WORKFLOW, *arguments, folder=folder)[0], "s"
             )
+        logs = Path(folder, "results", "ci", "logs")
+        for name in catalogue.names():
+            text = "".join(
+                log.read_text() for log in [*logs.glob(f"data/{name}.log"), *logs.glob(f"shards/{name}/*")]
+            )
+            if points := re.findall(r"([\d.]+) s  ", text):
+                yield Row("simulating, in config/ci.yaml", name, sum(map(float, points)), "s")
 
 
-def experiments(settings: dict[str, dict[str, Any]]) -> Iterator[Row]:
-    for name, block in settings.items():
-        checked = module(name).Settings(**block)
-        points = list(module(name, "simulate").plan(checked))
-        yield Row(
-            "simulate rule", name, sum(seconds(partial(point.run, checked, 0), 1) for point in points), "s"
-        )
-
-
-def benchmark(part: str, settings: dict[str, dict[str, Any]], markdown_file: str, csv_file: str) -> None:
+def benchmark(part: str, markdown_file: str, csv_file: str) -> None:
     parts: dict[str, list[Any]] = {
         "calls": [engines, scaling, start_up, learners, tuner],
-        "workflow": [workflow, partial(experiments, settings)],
+        "workflow": [workflow],
     }
     table = pd.DataFrame([row for rows in parts[part] for row in rows()])
     write_csv(table, csv_file)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, kernel
-from ridge_bandits.model.stages import Stages, steer
+from ridge_bandits.model.stages import Stages, first_guess, steer
 
 LANES = 32
 BATCH = 8  # steps whose random numbers are drawn together
@@ -79,8 +79,11 @@ def _enter(course: Course, block: Block, i: int, index: int) -> None:
 def adapt(course: Course, block: Block, i: int) -> None:
     """Update the adaptive schedule of run i, if that is due."""
     if course.adaptive and block.left[i] <= 0:
-        response = course.stages[block.stage[i]].response
-        block.position[i] = steer(block.position[i], block.surplus[i], response, len(course.stages))
+        if block.stage[i] == 0:
+            block.position[i] = first_guess(course.stages, block.surplus[i])
+        else:
+            response = course.stages[block.stage[i]].response
+            block.position[i] = steer(block.position[i], block.surplus[i], response, len(course.stages))
         block.surplus[i] = 0.0
         _enter(course, block, i, int(block.position[i] + 0.5))
 

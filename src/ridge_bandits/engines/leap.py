@@ -70,7 +70,7 @@ def _until_the_guess_moves(course: Course, block: Block, i: int, here: Motion) -
     """The adaptive schedule's guess at m must not go stale within a leap."""
     stage = course.stages[block.stage[i]]
     climb = stage.response * (course.top - here.regret - stage.expected)
-    blocked = block.position[i] == (len(course.stages) - 1 if climb > 0 else 0)
+    blocked = block.position[i] == (len(course.stages) - 1 if climb > 0 else 1)
     return min(stage.window / 8, math.inf if blocked else 1 / abs(climb))
 
 
@@ -99,8 +99,9 @@ def advance(
             if law_stage != block.stage[i]:
                 law, law_stage, retry_at, entered_at = np.empty((3, 0)), block.stage[i], 0, leaps
             # A guess that has long sat on the table's last row stays there, like a fixed stage.
-            steering = course.adaptive and (law_stage < len(course.stages) - 1 or leaps < entered_at + _RETRY)
-            before, pulls = angle, min(span, math.inf if course.adaptive else block.left[i])
+            probing, on_top = course.adaptive and law_stage == 0, law_stage == len(course.stages) - 1
+            steering = course.adaptive and not probing and not (on_top and leaps > entered_at + _RETRY)
+            before, pulls = angle, min(span, math.inf if course.adaptive and not probing else block.left[i])
             if law.size and pulls > _SETTLED / 2 * relaxation:
                 angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, rng)
             else:
@@ -134,10 +135,10 @@ def advance(
             block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
             block.highest[i] = max(block.highest[i], reached)
             t, span = t + pulls, span - pulls
-            if steering:
+            if steering or probing:
                 noise = course.noise_scale * math.sqrt(pulls) * rng.standard_normal()
                 block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
-            block.left[i] = 0.0 if course.adaptive else block.left[i] - pulls
+            block.left[i] = 0.0 if course.adaptive and not probing else block.left[i] - pulls
             if block.left[i] <= 0 or reached >= block.trigger[i]:
                 react(course, block, log, i, t - pulls / 2, reached)
         t = grid[point]

@@ -10,7 +10,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ridge_bandits.model.files import replacing
 
@@ -51,6 +51,12 @@ def canvas(
 
 def save(figure: Figure, *paths: str | Path) -> None:
     """Without dates, so that the same figure is the same bytes."""
+    for ax in figure.axes:  # a shared axis is named once
+        if spec := ax.get_subplotspec():
+            if len(ax.get_shared_y_axes().get_siblings(ax)) > 1 and not spec.is_first_col():
+                ax.set_ylabel("")
+            if len(ax.get_shared_x_axes().get_siblings(ax)) > 1 and not spec.is_last_row():
+                ax.set_xlabel("")
     for path in map(Path, paths):
         with replacing(path) as draft:
             figure.savefig(draft, dpi=150, metadata={"CreationDate": None} if path.suffix == ".pdf" else {})
@@ -123,11 +129,13 @@ def guide(ax: Axes, x: Any, y: Any, label: str | None = None, series: int = 0) -
 def power_guide(
     ax: Axes, table: pd.DataFrame, power: float, label: str, x: str = "d", series: int = 0
 ) -> None:
-    """A line of the predicted slope, through the table's last finite point."""
+    """A line of the predicted slope, through the table's last finite point, or just below a long line of data."""
     finite = table[np.isfinite(table["value"])].sort_values(x)
     if len(finite):
         xs = finite[x].to_numpy(float)[[0, -1]]
-        guide(ax, xs, finite["value"].iloc[-1] * (xs / xs[-1]) ** power, label, series)
+        rise = (xs[-1] / xs[0]) ** abs(power)
+        shift = rise**-0.05 if rise > 500 else 1
+        guide(ax, xs, shift * finite["value"].iloc[-1] * (xs / xs[-1]) ** power, label, series)
 
 
 def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: bool = True) -> None:
@@ -135,11 +143,11 @@ def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: b
     for name in log:
         ax.set(**{f"{name}scale": "log"})
         low, high = getattr(ax, f"get_{name}lim")()
-        if high < 30 * low:  # too few decades to read off: label 1, 2 and 5
+        if high < 30 * low:  # too few decades to read off
             axis = getattr(ax, f"{name}axis")
-            axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high > 4 * low else (1, 1.5, 2, 3, 4, 5, 7)))
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else MaxNLocator(5))
+            axis.set_minor_locator(NullLocator())
             axis.set_major_formatter("{x:g}")
-            axis.set_minor_formatter(NullFormatter())
     if legend and ax.get_legend_handles_labels()[0]:
         ax.legend()
 

@@ -28,7 +28,7 @@ def _grid(**values: list[float]) -> list[dict[str, float]]:
     return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
 
 
-_SEARCH = {"kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
+_SEARCH = {"target": [0.6], "kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
 ENTRANTS = {
     "Eluder-UCB": Entrant(EluderUCB, _grid(width=[1, 2, 4], restarts=[0, 2]), 64),
     "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),

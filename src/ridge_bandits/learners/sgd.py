@@ -9,7 +9,7 @@ from ridge_bandits.model.links import Link
 from ridge_bandits.model.named_schedules import NAMED, named_schedule, needs_horizon
 from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.schedules import as_schedule
-from ridge_bandits.model.stages import stage_table, steer
+from ridge_bandits.model.stages import STAGE, first_guess, stage_table, steer
 from ridge_bandits.model.step import descend, explore
 
 
@@ -44,20 +44,10 @@ class SGD(Learner):
         self._enter_stage()
 
     def _enter_stage(self) -> None:
-        stage = self._stages[int(self._position + 0.5)].item()
-        (
-            self._left,
-            _,
-            self.eta,
-            self.sigma,
-            _,
-            self._value,
-            self._slope,
-            self._expected,
-            _,
-            self._response,
-        ) = stage
-        self._surplus = 0.0
+        stage = dict(zip(STAGE.fields or (), self._stages[int(self._position + 0.5)].item(), strict=True))
+        self.eta, self.sigma, self._left = stage["eta"], stage["sigma"], stage["steps"]
+        self._value, self._slope = stage["value"], stage["slope"]
+        self._expected, self._response, self._surplus = stage["expected"], stage["response"], 0.0
 
     def choose(self) -> tuple[Array, float]:
         action = self.rng.standard_normal(self.d)
@@ -69,7 +59,9 @@ class SGD(Learner):
         self._surplus += mean_reward - self._expected
         self._left -= 1
         if self._left <= 0:
-            if self._adaptive:
+            if self._adaptive and self._position == 0:
+                self._position = first_guess(self._stages, self._surplus)
+            elif self._adaptive:
                 self._position = steer(self._position, self._surplus, self._response, len(self._stages))
             else:
                 self._position = min(self._position + 1, len(self._stages) - 1)

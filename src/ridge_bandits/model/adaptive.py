@@ -2,6 +2,7 @@
 
 Each row of its table is a guess at m, with the η and σ that would be best there and the mean reward
 that they would earn. Rewards above that mean move the guess up the table; rewards below move it down.
+Row 0 only plays the start for a while, so that a good one is noticed and not thrown away.
 """
 
 import math
@@ -24,6 +25,8 @@ EXPLORATION = 2.0  # σ² ≤ this times 1 - m², which gives regret d√T
 PRECISION = 0.22  # the guess's standard error, in log odds
 LAG = 0.1  # how far the guess may trail m, in log odds
 MEASURING_WEIGHT = 0.02  # in the choice of σ: a wide one may climb fast, yet say little about m
+PROBE_ERROR = 1 / 16  # of the link's range on [0, 1]
+PROBE_SHARE = 0.05  # the most that row 0 may add to the climb from a cold start
 _TILTS = np.linspace(0.1, 1, 32)
 _WIDEST_TILT = math.acos(0.03)
 
@@ -78,4 +81,10 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
     stages["expected"] = link.top - step.regret[best]
     stages["window"] = np.maximum(time_to_measure[best], LAG * time_to_climb[best]).clip(2 * PULLS_PER_UPDATE)
     stages["response"] = 1 / (stages["window"] * reward_slope[best] * ROW_SPACING)
-    return stages
+    stages["level"] = link(expit(guess[rows, 0]))
+
+    cold_climb = ROW_SPACING * time_to_climb[best][guess[rows, 0] < logit(0.9)].sum()
+    enough = (noise_scale / (PROBE_ERROR * np.ptp(link(np.linspace(0, 1, 101))))) ** 2
+    probe = stage_table(Schedule([(max(min(enough, PROBE_SHARE * cold_climb), 1), 0, 0)]), link)
+    probe["expected"] = 3 * noise_scale / np.sqrt(probe["steps"])  # so the surplus is a lower bound on f(m)
+    return np.concatenate([probe, stages])

@@ -8,8 +8,8 @@ from ridge_bandits.model.links import Link
 from ridge_bandits.model.schedules import Schedule
 
 Stages = NDArray[np.void]
-# c = √(1 - σ²) is <θ, a>; `value` and `slope` are f(c) and f'(c). The last three serve the adaptive schedule.
-_FIELDS = ["steps", "until", "eta", "sigma", "c", "value", "slope", "expected", "window", "response"]
+# c = √(1 - σ²) is <θ, a>; `value` and `slope` are f(c) and f'(c). The last four serve the adaptive schedule.
+_FIELDS = ["steps", "until", "eta", "sigma", "c", "value", "slope", "expected", "window", "response", "level"]
 STAGE = np.dtype([(name, float) for name in _FIELDS], align=True)
 
 
@@ -17,7 +17,10 @@ def stage_table(schedule: Schedule, link: Link) -> Stages:
     stages = np.zeros(len(schedule), STAGE)
     stages["steps"], stages["eta"], stages["sigma"], stages["until"] = schedule.columns()
     stages["c"] = c = np.sqrt(1 - schedule.sigma**2)
-    stages["value"], stages["slope"] = link(c), link.derivative(c)
+    stages["value"], stages["slope"] = (
+        link(c),
+        np.where(schedule.sigma > 0, link.derivative(c), 0),
+    )  # σ = 0 never steps
     if not np.isfinite(stages["slope"]).all():
         sigma = schedule.sigma[np.isfinite(stages["slope"]).argmin()]
         raise ValueError(
@@ -30,4 +33,13 @@ def stage_table(schedule: Schedule, link: Link) -> Stages:
 def steer(position: float, surplus: float, response: float, rows: int) -> float:
     """The adaptive schedule's move along its table, after rewards that exceeded the expected by `surplus`."""
     move = min(max(response * surplus, -20.0), 20.0)  # one wild reward must not throw it far
-    return min(max(position + move, 0.0), rows - 1.0)
+    return min(max(position + move, 1.0), rows - 1.0)
+
+
+@kernel
+def first_guess(stages: Stages, surplus: float) -> float:
+    """Where the adaptive schedule begins, after row 0 has measured how good the start is."""
+    row = 1
+    while row < len(stages) - 1 and stages[row + 1].level <= surplus / stages[0].steps:
+        row += 1
+    return float(row)

@@ -58,7 +58,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             quantity="median burn-in over that under Gaussian noise",
             target=near(1, tolerances.noise_ratio),
             measured={noise: ratio for noise, ratio in ratios.items() if noise != "control"},
-            controls={"Gaussian noise of standard deviation 8": ratios["control"]},
+            controls={"Gaussian noise at half the learning rate": ratios["control"]},
             figure="burn_in_integral",
         ),
     ]

@@ -18,8 +18,8 @@ def plan(s: Settings) -> Iterator[Point]:
         yield Point(under_noise, noise=noise)
 
 
-def _pulls(s: Settings, link: str, d: int, runs: int, **options: Any) -> dict[str, Any]:
-    schedule = named_schedule("lemma4.2", link, d, c=s.c, C=s.C)
+def _pulls(s: Settings, link: str, d: int, runs: int, pace: float = 1, **options: Any) -> dict[str, Any]:
+    schedule = named_schedule("lemma4.2", link, d, c=pace * s.c, C=s.C)
     m1 = (-1 if as_link(link).even else 1) / math.sqrt(d)  # an even link must do as well from the far side
     return {"pulls": first_passage(s.level, link, d, schedule, runs, m1=m1, **options)}
 
@@ -29,5 +29,7 @@ def passage(s: Settings, seed: int, link: str, engine: str, d: int) -> dict[str,
 
 
 def under_noise(s: Settings, seed: int, noise: str) -> dict[str, Any]:
-    law = 8.0 if noise == "control" else noise
-    return _pulls(s, s.convex_links[0], s.dims.exact[-1], s.noise_runs, seed=seed, engine="exact", noise=law)
+    law, pace = ("gaussian", 0.5) if noise == "control" else (noise, 1)
+    return _pulls(
+        s, s.convex_links[0], s.dims.exact[-1], s.noise_runs, pace, seed=seed, engine="exact", noise=law
+    )

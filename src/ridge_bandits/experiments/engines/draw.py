@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy import stats
 
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
@@ -10,29 +11,19 @@ from ridge_bandits.experiments.engines import Settings
 
 
 def engines(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Quantiles of the final correlation on one engine against those on another. Equal laws lie on the
-    diagonal; the grey band is the 95% sampling error of the first case.
+    """The distribution function of the final correlation on one engine, less that on its reference. Equal laws
+    predict 0, and stay inside the grey band 95% of the time.
     """
-    figure, axes = plots.canvas(2, aspect=1)
-    shares = np.linspace(0.02, 0.98, 25)
+    figure, axes = plots.canvas(2, aspect=1, sharey=True)
+    shares, margin = np.linspace(0, 1, 101), 1.36 * math.sqrt(2 / s.runs)
     for ax, (tested, cases) in zip(axes, data["endings"].groupby("tested", sort=False), strict=True):
         for series, (case, rows) in enumerate(cases.groupby("case", sort=False)):
             reference, found = (rows[rows["role"] == role] for role in ("reference", "tested"))
-            x = reference["m"].quantile(shares)
-            ax.plot(
-                x,
-                found["m"].quantile(shares),
-                **plots.look(series),
-                linewidth=0,
-                markersize=2.5,
-                label=plots.plain(case).replace("Piecewise", "")[:28],
-            )
-            if series == 0:
-                margin = 1.36 * math.sqrt(2 / s.runs)
-                low, high = (reference["m"].quantile((shares + side * margin).clip(0, 1)) for side in (-1, 1))
-                ax.fill_between(x, low, high, color="0.88", linewidth=0)
-        plots.guide(ax, ax.get_xlim(), ax.get_xlim())
-        plots.finish(
-            ax, f"$m$ on the {reference['engine'].iloc[0]} engine", f"$m$ on the {tested} engine", log=""
-        )
+            difference = stats.ecdf(found["m"]).cdf.evaluate(reference["m"].quantile(shares)) - shares
+            ax.plot(shares, difference, **plots.look(series, marker=False), label=plots.plain(case))
+        ax.axhspan(-margin, margin, color="0.9", linewidth=0)
+        ax.set_ylim(-2 * margin, 4 * margin)
+        plots.guide(ax, [0, 1], 0)
+        title = f"{tested} against {reference['engine'].iloc[0]}"
+        plots.finish(ax, "quantile of $m$", "difference in distribution", title, log="")
     return figure

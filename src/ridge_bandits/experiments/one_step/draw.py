@@ -13,7 +13,7 @@ def one_step(data: Results, s: Settings, findings: Findings) -> Figure:
     figure, axes = plots.canvas(2, 2, aspect=0.62, sharex=True)
     table, targets = findings.tables["one_step_constants"], [claim.target for claim in findings.claims]
     panels = [
-        ("identity", "drift over Lemma 2.1's formula", targets[0].predicted),
+        ("identity", "drift over the formula", targets[0].predicted),
         ("c_dr", "least $c_{dr}$", targets[1].predicted),
         ("C_se", "largest $C_{se}$", table.loc[table["constant"] == "C_se", "value"].min() * targets[2].high),
         ("C_nm", "largest $C_{nm}$", targets[3].predicted),

@@ -18,5 +18,6 @@ def sphere_lemmas(data: Results, s: Settings, findings: Findings) -> Figure:
     for ax, (table, name, title) in zip(axes, panels, strict=True):
         plots.curves(ax, findings.tables[table], "function")
         plots.guide(ax, s.dims, 1)
+        ax.margins(y=0.5 if table == "stein" else 0.05)
         plots.finish(ax, "dimension $d$", name, title, log="x")
     return figure

@@ -36,7 +36,7 @@ def paths(s: Settings, seed: int, schedule: str) -> pd.DataFrame:
     else:
         options |= {"m1": "random", "horizon": s.adaptive_pulls}
         if schedule != "adaptive":
-            first = adaptive_table(as_link(s.link), s.d, 1.0)[0]
+            first = adaptive_table(as_link(s.link), s.d, 1.0)[1]
             stages = Schedule([(s.adaptive_pulls, first["eta"], first["sigma"])])
     table = simulate(
         s.link, s.d, stages, s.runs // (10 if schedule == "authors" else 1), points=100, **options

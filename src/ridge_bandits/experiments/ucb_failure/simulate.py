@@ -21,6 +21,7 @@ def plan(s: Settings) -> Iterator[Point]:
         for d in power.dims:
             horizon = math.ceil(power.horizon * d ** (power.p + 1))
             for learner, runs in [("Eluder-UCB", s.runs), ("least squares", s.baseline_runs)]:
+                runs *= max(1, 32 // d)  # at small d a run is cheap, and its time varies most
                 for first in range(0, runs, _RUNS_PER_POINT):
                     batch = {"first": first, "runs": min(_RUNS_PER_POINT, runs - first)}
                     yield Point(regression, p=power.p, learner=learner, d=d, horizon=horizon, **batch)

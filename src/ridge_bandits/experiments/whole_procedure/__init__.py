@@ -8,7 +8,6 @@ from ridge_bandits.evidence.settings import (
     Range,
     Reach,
     Runs,
-    RunsByEngine,
     Share,
     Some,
     SweepTolerances,
@@ -18,7 +17,8 @@ from ridge_bandits.evidence.settings import (
 class Settings(Block):
     link: LinkText
     dims: Reach
-    runs: RunsByEngine
+    runs: Runs
+    compared_runs: Runs
     test_links: Some[LinkText]
     test_dims: Range[Dim]
     test_error: Share

@@ -41,6 +41,10 @@ def smallest_test(s: Settings, seed: int, link: str, d: int) -> dict[str, Any]:
     return dict(zip(["batch", "pulls"], np.transpose(found), strict=True))
 
 
+def _runs(s: Settings, d: int) -> int:
+    return s.compared_runs if d in s.dims.exact else s.runs
+
+
 def exploration(s: Settings, seed: int, regime: str, engine: str, d: int) -> dict[str, Any]:
     """Pulls after which m stays above 1 - ε. With the small ε, d²/ε outgrows the integral."""
     epsilon = (
@@ -49,7 +53,7 @@ def exploration(s: Settings, seed: int, regime: str, engine: str, d: int) -> dic
         else min(d**2 / (100 * theory.burn_in_integral(s.link, d) * math.sqrt(d)), 0.01)
     )
     table = whole_procedure(
-        s.link, d, "exploration", 10 * d**2 / epsilon, s.runs.on(engine), seed, engine=engine, points=300
+        s.link, d, "exploration", 10 * d**2 / epsilon, _runs(s, d), seed, engine=engine, points=300
     )
     below = table["t"].where(table["m"] < 1 - epsilon, -1).groupby(table["run"]).max()
     pulls = table[table["t"] > below[table["run"]].to_numpy()].groupby("run")["t"].min()
@@ -64,9 +68,7 @@ def regret(s: Settings, seed: int, regime: str, engine: str, d: int) -> dict[str
     """With the long horizon, d√T outgrows the integral."""
     integral = theory.burn_in_integral(s.link, d)
     pulls = integral if regime == "burn-in" else (integral / d) ** 2 * (d / s.dims.leap[0]) ** 4
-    table = whole_procedure(
-        s.link, d, "regret", math.ceil(pulls), s.runs.on(engine), seed, engine=engine, points=2
-    )
+    table = whole_procedure(s.link, d, "regret", math.ceil(pulls), _runs(s, d), seed, engine=engine, points=2)
     last = table.groupby("run").last()
     return {
         "regret": last["regret"],
