@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import tracemalloc
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -90,12 +91,16 @@ def engines() -> Iterator[Row]:
 
 def scaling() -> Iterator[Row]:
     def cost(d: int = 20, runs: int = 256, steps: int = 500_000) -> tuple[float, float]:
-        call = f"import ridge_bandits as rb; rb.simulate('x^3', {d}, [({steps}, 0.002, 0.5)], {runs}, engine='exact', threads=1)"
-        return _simulating("x^3", d, runs, steps) * runs * steps / 1e9, in_new_process("-c", call)[1]
+        elapsed = _simulating("x^3", d, runs, steps) * runs * steps / 1e9
+        tracemalloc.start()
+        rb.simulate("x^3", d, [(steps, _ETA, _SIGMA)], runs, engine="exact", threads=2)
+        peak = tracemalloc.get_traced_memory()[1] / 2**20
+        tracemalloc.stop()
+        return elapsed, peak
 
     usual = cost()
     for case, change in [("runs", {"runs": 2560}), ("d", {"d": 200}), ("horizon", {"steps": 5_000_000})]:
-        for unit, value, before in zip(["s", "MB at peak"], cost(**change), usual, strict=True):
+        for unit, value, before in zip(["s", "MB allocated"], cost(**change), usual, strict=True):
             yield Row("rb.simulate", f"ten times the {case}", value, unit, value / before, "times the usual")
 
 
@@ -105,7 +110,7 @@ def start_up() -> Iterator[Row]:
             "-c",
             f"import ridge_bandits as rb; rb.simulate({link!r}, 20, [(1000, 0.002, 0.5)])",
             **environment,
-        )[0]
+        )
 
     yield Row("first rb.simulate", "a link seen before", first_call("x^3"), "s")
     yield Row("first rb.simulate", "a new link", first_call("tanh(3x) + |x|^2.7"), "s")
@@ -181,9 +186,7 @@ def workflow() -> Iterator[Row]:
             ("config/ci.yaml", small),
             ("nothing to do", small),
         ]:
-            yield Row(
-                "workflow, 2 cores", case, in_new_process(*_WORKFLOW, *arguments, folder=folder)[0], "s"
-            )
+            yield Row("workflow, 2 cores", case, in_new_process(*_WORKFLOW, *arguments, folder=folder), "s")
         logs = Path(folder, "results", "ci", "logs")
         for name in catalogue.names():
             text = "".join(

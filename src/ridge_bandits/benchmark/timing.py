@@ -4,7 +4,6 @@ import os
 import platform
 import subprocess
 import sys
-import time
 import timeit
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,18 +25,12 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return min(timeit.repeat(work, number=1, repeat=repeats))
 
 
-def in_new_process(*arguments: str, folder: str | None = None, **environment: str) -> tuple[float, float]:
-    """Wall seconds of `python ARGUMENTS`, and the peak megabytes of its largest process."""
-    started = time.perf_counter()
-    quiet = subprocess.DEVNULL
-    child = subprocess.Popen(
-        [sys.executable, *arguments], cwd=folder, env=os.environ | environment, stdout=quiet, stderr=quiet
+def in_new_process(*arguments: str, folder: str | None = None, **environment: str) -> float:
+    """Wall seconds of `python ARGUMENTS`."""
+    command, variables = [sys.executable, *arguments], os.environ | environment
+    return seconds(
+        lambda: subprocess.run(command, cwd=folder, env=variables, check=True, capture_output=True), 1
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def hardware() -> str:

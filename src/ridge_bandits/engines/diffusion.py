@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ridge_bandits.engines.course import Block, Course
+from ridge_bandits.engines.draws import one_gaussian, one_uniform
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, summing
 from ridge_bandits.model.moments import Problem, drift_and_variance, moments
@@ -90,7 +91,7 @@ def relaxation_time(law: Array, variance: float) -> float:
 
 @summing
 def rest(
-    law: Array, pulls: float, relaxations: float, rng: np.random.Generator
+    law: Array, pulls: float, relaxations: float, block: Block, i: int
 ) -> tuple[float, float, float, float]:
     """After many relaxation times in a stationary law: the angle, the regret, and the least and greatest angles."""
     mass = mean = square = 0.0
@@ -98,14 +99,14 @@ def rest(
     for j in range(1, law.shape[1] - 1):
         weight = math.exp(law[1, j]) * (law[0, j + 1] - law[0, j - 1])
         mass, mean, square = mass + weight, mean + weight * law[2, j], square + weight * law[2, j] ** 2
-        if rng.random() * mass < weight:
+        if one_uniform(block, i) * mass < weight:
             chosen = j
     least, greatest = _reach(law, -math.log(relaxations))
     low, high = (law[0, chosen - 1] + law[0, chosen]) / 2, (law[0, chosen] + law[0, chosen + 1]) / 2
     error = math.sqrt(2 * max(square / mass - (mean / mass) ** 2, 0.0) / relaxations)
     return (
-        low + (high - low) * rng.random(),
-        pulls * (mean / mass + error * rng.standard_normal()),
+        low + (high - low) * one_uniform(block, i),
+        pulls * (mean / mass + error * one_gaussian(block, i)),
         least,
         greatest,
     )

@@ -1,6 +1,6 @@
-"""The exact engine's random draws, a batch of steps at a time.
+"""Random draws: a batch of steps at a time for the exact engine, and singly for leap.
 
-Each run has its own generator. Nothing branches and the transforms are in float32, so all of it vectorises.
+Each run has its own generator. In a batch nothing branches and the transforms are in float32, so all of it vectorises.
 Several short passes beat one long one, which the processor could not overlap with the next.
 """
 
@@ -22,20 +22,32 @@ def _rotate(x: Any, by: int) -> Any:
 
 
 @inlined
+def _next(block: Block, i: int) -> Any:
+    """64 bits for run i, from Blackman and Vigna's xoroshiro128++."""
+    s0, s1 = block.state0[i], block.state1[i]
+    mixed = s0 ^ s1
+    block.state0[i], block.state1[i] = _rotate(s0, 49) ^ mixed ^ (mixed << uint64(21)), _rotate(mixed, 28)
+    return _rotate(s0 + s1, 17) + s0
+
+
+@inlined
+def one_uniform(block: Block, i: int) -> float:
+    """On (0, 1], for the leap engine."""
+    return ((_next(block, i) >> uint64(11)) + 1.0) * 2.0**-53
+
+
+@inlined
+def one_gaussian(block: Block, i: int) -> float:
+    return math.sqrt(-2 * math.log(one_uniform(block, i))) * math.cos(2 * math.pi * one_uniform(block, i))
+
+
+@inlined
 def _fresh_bits(block: Block) -> None:
-    """Two words for each lane and step, from Blackman and Vigna's xoroshiro128++."""
     for step in range(BATCH):
         for i in range(LANES):
-            s0, s1 = block.state0[i], block.state1[i]
-            bits, mixed = _rotate(s0 + s1, 17) + s0, s0 ^ s1
-            block.state0[i], block.state1[i] = (
-                _rotate(s0, 49) ^ mixed ^ (mixed << uint64(21)),
-                _rotate(mixed, 28),
-            )
-            block.radial[step * LANES + i], block.angular[step * LANES + i] = (
-                uint32(bits >> uint64(32)),
-                uint32(bits),
-            )
+            bits = _next(block, i)
+            block.radial[step * LANES + i] = uint32(bits >> uint64(32))
+            block.angular[step * LANES + i] = uint32(bits)
 
 
 @inlined

@@ -51,32 +51,33 @@ def run(
             advance(float(start), stop)
             progress.update(share * (stop - start) / handover)
 
-    def run_alone(block: Block, own: Log, i: int, rng: np.random.Generator) -> None:
-        if problem is not None:
-            if failure := leap.advance(course, block, own, handover, i, rng, problem):
-                raise ValueError(f"engine 'leap' {_LEAP_FAILURES[failure]}")
-            progress.update(int(handover == 0))
-        else:
-            theta = full.start_vector(course.d, block["m"][i])
-            chunk, finished = 1 + LANES * _CHUNK // (2 * course.d), block["finished"][i : i + 1]
-            in_chunks(
-                lambda t, stop: full.advance(course, block, own, t, stop, i, rng, theta), chunk, finished, 1
-            )
+    def step_vectors(block: Block, own: Log, i: int, rng: np.random.Generator) -> None:
+        theta, chunk = full.start_vector(course.d, block["m"][i]), 1 + LANES * _CHUNK // (2 * course.d)
+        in_chunks(
+            lambda t, stop: full.advance(course, block, own, t, stop, i, rng, theta),
+            chunk,
+            block["finished"][i : i + 1],
+            1,
+        )
 
     def run_block(index: int) -> None:
         block, mine = blocks[index], slice(index * LANES, (index + 1) * LANES)
         own = Log(log.records[mine], log.passage[mine])
         begin(course, block, own)
-        if not vectors:
+        if vectors:
+            for i, number in enumerate(range(runs)[mine]):
+                step_vectors(block, own, i, stream(seed, _OWN_STREAM, number))
+        else:
             in_chunks(
                 lambda *span: exact.advance(course, block, own, *span),
                 _CHUNK,
                 block["finished"],
                 len(own.records),
             )
-        for i, run_number in enumerate(range(runs)[mine] if vectors or problem is not None else []):
-            if not cancelled.is_set():
-                run_alone(block, own, i, stream(seed, _OWN_STREAM, run_number))
+        if problem is not None and not cancelled.is_set():
+            if failure := leap.advance(course, block, own, handover, problem):
+                raise ValueError(f"engine 'leap' {_LEAP_FAILURES[failure]}")
+            progress.update(len(own.records) * (handover == 0))
 
     with progress:
         if min(threads, len(blocks)) == 1 or runs * course.grid[-1] < _WORTH_A_THREAD:

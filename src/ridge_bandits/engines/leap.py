@@ -10,6 +10,7 @@ import numpy as np
 
 from ridge_bandits.engines.course import Block, Course, Log, react, record, score
 from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, rest, stationary_law, to_pole
+from ridge_bandits.engines.draws import one_gaussian, one_uniform
 from ridge_bandits.model.compiled import inlined, kernel
 from ridge_bandits.model.moments import Problem, distance_to_kink, workspace
 from ridge_bandits.model.schedules import Schedule
@@ -75,17 +76,14 @@ def _until_the_guess_moves(course: Course, block: Block, i: int, here: Motion) -
 
 
 @inlined
-def _bridge_reach(move: float, variance: float, pulls: float, rng: np.random.Generator) -> float:
+def _bridge_reach(move: float, variance: float, pulls: float, block: Block, i: int) -> float:
     """The maximum of a walk from 0 to `move`: a Brownian bridge's, less Siegmund's correction for whole steps."""
-    bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(1 - rng.random()))) / 2
+    bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(one_uniform(block, i)))) / 2
     return max(bridge - 0.5826 * math.sqrt(variance), move, 0.0)
 
 
 @kernel
-def advance(
-    course: Course, block: Block, log: Log, start: float, i: int, rng: np.random.Generator, p: Problem
-) -> int:
-    """Take run i of the block from time `start` to the horizon. Returns DONE, or why it could not."""
+def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Problem) -> int:
     work, grid = workspace(), course.grid
     angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12), 0.0), start
     law, law_stage, relaxation, retry_at, leaps, entered_at = np.empty((3, 0)), -1, 0.0, 0, 0, 0
@@ -103,7 +101,7 @@ def advance(
             steering = course.adaptive and not probing and not (on_top and leaps > entered_at + _RETRY)
             before, pulls = angle, min(span, math.inf if course.adaptive and not probing else block.left[i])
             if law.size and pulls > _SETTLED / 2 * relaxation:
-                angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, rng)
+                angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, block, i)
             else:
                 here, scale = motion(course, p, block, i, angle, work), _local_scale(p, block, i, angle)
                 if here.step_square > 2 * LARGEST_STEP**2:
@@ -123,12 +121,12 @@ def advance(
                 pulls = min(pulls, _longest_leap(here, stiffness, scale))
                 if steering:
                     pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
-                kick = math.sqrt(pulls) * rng.standard_normal()
+                kick = math.sqrt(pulls) * one_gaussian(block, i)
                 guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
                 there = motion(course, p, block, i, _folded(course, block, i, guess, angle), work)
                 move = guess - angle + (there.drift - here.drift) * pulls / 2
-                least = max(angle - _bridge_reach(-move, here.variance, pulls, rng), 0.0)
-                greatest = min(angle + _bridge_reach(move, here.variance, pulls, rng), math.pi)
+                least = max(angle - _bridge_reach(-move, here.variance, pulls, block, i), 0.0)
+                greatest = min(angle + _bridge_reach(move, here.variance, pulls, block, i), math.pi)
                 angle, regret = angle + move, pulls * (here.regret + there.regret) / 2
             angle, reached = _folded(course, block, i, angle, before), math.cos(least)
             block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
@@ -136,11 +134,20 @@ def advance(
             block.highest[i] = max(block.highest[i], reached)
             t, span = t + pulls, span - pulls
             if steering or probing:
-                noise = course.noise_scale * math.sqrt(pulls) * rng.standard_normal()
+                noise = course.noise_scale * math.sqrt(pulls) * one_gaussian(block, i)
                 block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
             block.left[i] = 0.0 if course.adaptive and not probing else block.left[i] - pulls
             if block.left[i] <= 0 or reached >= block.trigger[i]:
                 react(course, block, log, i, t - pulls / 2, reached)
         t = grid[point]
         record(course, block, log, i, point)
+    return DONE
+
+
+@kernel
+def advance(course: Course, block: Block, log: Log, start: float, p: Problem) -> int:
+    """Take every run of the block from time `start` to the horizon. Returns DONE, or why it could not."""
+    for i in range(len(log.records)):
+        if failure := _leap(course, block, log, start, i, p):
+            return failure
     return DONE

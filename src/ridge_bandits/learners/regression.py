@@ -29,8 +29,21 @@ class Tiles(NamedTuple):
 @summing
 def project(actions: np.ndarray, theta: Array, out: Array) -> None:
     """<θ, a> for one tile."""
-    out[:] = 0.0
-    for j in range(len(theta)):
+    d = len(theta)
+    for i in range(len(out)):
+        out[i] = 0.0
+    for j in range(0, d - 3, 4):  # four rows at once, as writing `out` is the bottleneck
+        a, b, c, e = (
+            np.float32(theta[j]),
+            np.float32(theta[j + 1]),
+            np.float32(theta[j + 2]),
+            np.float32(theta[j + 3]),
+        )
+        for i in range(len(out)):
+            out[i] += (
+                a * actions[j, i] + b * actions[j + 1, i] + c * actions[j + 2, i] + e * actions[j + 3, i]
+            )
+    for j in range(d - d % 4, d):
         for i in range(len(out)):
             out[i] += theta[j] * actions[j, i]
 
