@@ -148,6 +148,7 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
 def advance(course: Course, block: Block, log: Log, start: float, p: Problem) -> int:
     """Take every run of the block from time `start` to the horizon. Returns DONE, or why it could not."""
     for i in range(len(log.records)):
-        if failure := _leap(course, block, log, start, i, p):
+        failure = _leap(course, block, log, start, i, p)
+        if failure != DONE:
             return failure
     return DONE
