@@ -9,7 +9,8 @@
 # %% [markdown]
 # # The anatomy of one SGD step
 #
-# From its estimate $\theta$, SGD plays $a = \sqrt{1-\sigma^2}\,\theta + \sigma Z$, with $Z \perp \theta$ a random
+# From its estimate $\theta$, SGD plays $a = \sqrt{1-\sigma^2}\,\theta + \sigma Z$, with $Z \perp \theta$ a
+# random
 # unit vector. It steps along $Z$ by $g = \eta\sigma f'(c)\,(r - f(c))$, where $c = \sqrt{1-\sigma^2}$, and
 # normalises. The change in $m$ has three parts: a drift, a martingale difference and a normalisation error.
 
@@ -59,7 +60,8 @@ display(figure)
 # %% [markdown]
 # ## Why burn-in is slow
 #
-# For $x^3$ the drift at $m \approx 1/\sqrt d$ is of order $\eta/d^2$. The best $\eta$ is then of order $d^{-3/2}$,
+# For $x^3$ the drift at $m \approx 1/\sqrt d$ is of order $\eta/d^2$. The best $\eta$ is then of order
+# $d^{-3/2}$,
 # and moving $m$ by $1/\sqrt d$ takes $d^3$ steps.
 
 # %%

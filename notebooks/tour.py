@@ -10,7 +10,8 @@
 # # A tour of the results
 #
 # In a ridge bandit an action $a$ pays $f(\langle\theta^\star, a\rangle)$ plus noise. SGD first spends a long
-# *burn-in* lifting its correlation $m = \langle\theta^\star, \theta\rangle$ from $1/\sqrt d$ to a constant, and
+# *burn-in* lifting its correlation $m = \langle\theta^\star, \theta\rangle$ from $1/\sqrt d$ to a constant,
+# and
 # then *learns* as fast as in a linear bandit. This notebook reads a finished run of the workflow.
 
 # %%
@@ -27,7 +28,8 @@ claims = pd.read_csv(results / "claims.csv", index_col="id")
 claims["verdict"].value_counts()
 
 # %% [markdown]
-# Each row has a prediction, a measurement with its 95% interval, and a negative control that the same check had
+# Each row has a prediction, a measurement with its 95% interval, and a negative control that the same check
+# had
 # to refuse. These rows are not simply supported:
 
 # %%

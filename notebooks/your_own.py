@@ -9,7 +9,8 @@
 # %% [markdown]
 # # Your own link, and your own learner
 #
-# A link is any expression in `x`. First see which of the paper's assumptions it meets, and what theory predicts.
+# A link is any expression in `x`. First see which of the paper's assumptions it meets, and what theory
+# predicts.
 
 # %%
 import numpy as np
@@ -38,7 +39,8 @@ pd.DataFrame(schedule)
 # %% [markdown]
 # ## A learner of your own
 #
-# It needs `ask`, `tell` and `estimate`. This one plays each axis in turn, and takes the rewards for its direction.
+# It needs `ask`, `tell` and `estimate`. This one plays each axis in turn, and takes the rewards for its
+# direction.
 
 
 # %%

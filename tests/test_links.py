@@ -96,7 +96,8 @@ def test_kinks_and_evenness():
     assert pickle.loads(pickle.dumps(rb.Link("x^3")))(0.5) == 0.125
 
 
-TOKENS = ["x", "2", "0", ".5", "1e400", "+", "-", "*", "/", "^", "(", ")", "|", ",", "<", "exp(", "log(", "max(", "sqrt(", "Piecewise(", "True", " if ", " else ", "'", "[", "²", "\0", "lambda", "1j"]  # fmt: skip
+TOKENS = ["x", "2", "0", ".5", "1e400", "+", "-", "*", "/", "^", "(", ")", "|", ",", "<", "'", "[", "²"]
+TOKENS += ["exp(", "log(", "max(", "sqrt(", "Piecewise(", "True", " if ", " else ", "\0", "lambda", "1j"]
 
 
 @settings(max_examples=600)

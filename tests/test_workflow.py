@@ -1,4 +1,6 @@
-"""The workflow as users run it, on two quick experiments. The tests of a module share one copy of the project."""
+"""The workflow as users run it, on two quick experiments. The tests of a module share one copy of the
+project.
+"""
 
 import os
 import re

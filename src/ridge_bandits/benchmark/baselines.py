@@ -1,4 +1,6 @@
-"""What one would write without this project, for x³. They share no code with it, so they are fair baselines."""
+"""What one would write without this project, for x³. They share no code with it, so they are fair
+baselines.
+"""
 
 import numba
 import numpy as np

@@ -41,7 +41,8 @@ def to_pole(angle: float) -> float:
 def stationary_law(
     course: Course, p: Problem, block: Block, i: int, angle: float, spread: float, depth: float, work: Array
 ) -> Array:
-    """Rows: angle, log density, regret per pull, over the well around `angle`, down to `depth` below its peak.
+    """Rows: angle, log density, regret per pull, over the well around `angle`, down to `depth` below its
+    peak.
 
     It is empty unless the well has one peak and walls that deep: otherwise the run might leave it.
     """
@@ -93,7 +94,9 @@ def relaxation_time(law: Array, variance: float) -> float:
 def rest(
     law: Array, pulls: float, relaxations: float, block: Block, i: int
 ) -> tuple[float, float, float, float]:
-    """After many relaxation times in a stationary law: the angle, the regret, and the least and greatest angles."""
+    """After many relaxation times in a stationary law: the angle, the regret, and the least and
+    greatest angles.
+    """
     mass = mean = square = 0.0
     chosen = 1
     for j in range(1, law.shape[1] - 1):

@@ -1,7 +1,7 @@
 """Random draws: a batch of steps at a time for the exact engine, and singly for leap.
 
-Each run has its own generator. In a batch nothing branches and the transforms are in float32, so all of it vectorises.
-Several short passes beat one long one, which the processor could not overlap with the next.
+Each run has its own generator. In a batch nothing branches and the transforms are in float32, so all of it
+vectorises. Several short passes beat one long one, which the processor could not overlap with the next.
 """
 
 import math

@@ -17,8 +17,8 @@ _WORTH_A_THREAD = 2e5  # run-steps
 _STATES, _OWN_STREAM = 0, 1
 _LEAP_FAILURES = {
     leap.STEPS_TOO_LARGE: "met steps that are too large for it. Use engine='exact'",
-    leap.TOO_MANY_LEAPS: f"needs over {leap.MAX_LEAPS:,} leaps for one run, as m neither moves on nor settles. "
-    "Use a shorter horizon, or engine='exact'",
+    leap.TOO_MANY_LEAPS: f"needs over {leap.MAX_LEAPS:,} leaps for one run, "
+    "as m neither moves on nor settles. Use a shorter horizon, or engine='exact'",
 }
 
 

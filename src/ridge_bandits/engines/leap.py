@@ -1,4 +1,5 @@
-"""Many tiny steps at once: Heun's method on the angle's diffusion. An approximation, whose cost grows as log T.
+"""Many tiny steps at once: Heun's method on the angle's diffusion. An approximation, whose cost grows as log
+T.
 
 A leap is kept short enough that drift and variance barely change over it. A run that has settled in
 a deep well of its stage is not moved at all, but drawn from the well's stationary law.
@@ -11,6 +12,7 @@ import numpy as np
 from ridge_bandits.engines.course import Block, Course, Log, react, record, score
 from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, rest, stationary_law, to_pole
 from ridge_bandits.engines.draws import one_gaussian, one_uniform
+from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, kernel
 from ridge_bandits.model.moments import Problem, distance_to_kink, workspace
 from ridge_bandits.model.schedules import Schedule
@@ -77,9 +79,48 @@ def _until_the_guess_moves(course: Course, block: Block, i: int, here: Motion) -
 
 @inlined
 def _bridge_reach(move: float, variance: float, pulls: float, block: Block, i: int) -> float:
-    """The maximum of a walk from 0 to `move`: a Brownian bridge's, less Siegmund's correction for whole steps."""
+    """The maximum of a walk from 0 to `move`: a Brownian bridge's, less Siegmund's correction for
+    whole steps.
+    """
     bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(one_uniform(block, i)))) / 2
     return max(bridge - 0.5826 * math.sqrt(variance), move, 0.0)
+
+
+@inlined
+def _heun(
+    course: Course, p: Problem, block: Block, i: int, angle: float, here: Motion, pulls: float, work: Array
+) -> tuple[float, float, float, float]:
+    """One leap: the new angle, the regret, and the least and greatest angles on the way."""
+    kick = math.sqrt(pulls) * one_gaussian(block, i)
+    guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
+    there = motion(course, p, block, i, _folded(course, block, i, guess, angle), work)
+    move = guess - angle + (there.drift - here.drift) * pulls / 2
+    least = max(angle - _bridge_reach(-move, here.variance, pulls, block, i), 0.0)
+    greatest = min(angle + _bridge_reach(move, here.variance, pulls, block, i), math.pi)
+    return angle + move, pulls * (here.regret + there.regret) / 2, least, greatest
+
+
+@inlined
+def _well(
+    course: Course,
+    p: Problem,
+    block: Block,
+    i: int,
+    angle: float,
+    here: Motion,
+    stiffness: float,
+    pulls: float,
+    work: Array,
+) -> tuple[Array, float]:
+    """The stationary law around the angle, and its relaxation time. It is empty if the run may leave
+    it or meet a level.
+    """
+    depth = 10 + math.log(max(pulls, min(block.left[i], course.grid[-1])) * stiffness)
+    law = stationary_law(course, p, block, i, angle, math.sqrt(here.variance / stiffness / 2), depth, work)
+    relaxation = max(1 / stiffness, relaxation_time(law, here.variance))
+    if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
+        law = np.empty((3, 0))
+    return law, relaxation
 
 
 @kernel
@@ -110,24 +151,13 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
                 stiffness = (here.drift - motion(course, p, block, i, angle + nudge, work).drift) / nudge
                 at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
                 if at_rest and pulls * stiffness > _SETTLED and leaps >= retry_at and not steering:
-                    relaxation, retry_at = 1 / stiffness, leaps + _RETRY
-                    depth = 10 + math.log(max(pulls, min(block.left[i], grid[-1])) * stiffness)
-                    spread = math.sqrt(here.variance * relaxation / 2)
-                    law = stationary_law(course, p, block, i, angle, spread, depth, work)
-                    relaxation = max(relaxation, relaxation_time(law, here.variance))
-                    if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
-                        law = np.empty((3, 0))
+                    law, relaxation = _well(course, p, block, i, angle, here, stiffness, pulls, work)
+                    retry_at = leaps + _RETRY
                     continue
                 pulls = min(pulls, _longest_leap(here, stiffness, scale))
                 if steering:
                     pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
-                kick = math.sqrt(pulls) * one_gaussian(block, i)
-                guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
-                there = motion(course, p, block, i, _folded(course, block, i, guess, angle), work)
-                move = guess - angle + (there.drift - here.drift) * pulls / 2
-                least = max(angle - _bridge_reach(-move, here.variance, pulls, block, i), 0.0)
-                greatest = min(angle + _bridge_reach(move, here.variance, pulls, block, i), math.pi)
-                angle, regret = angle + move, pulls * (here.regret + there.regret) / 2
+                angle, regret, least, greatest = _heun(course, p, block, i, angle, here, pulls, work)
             angle, reached = _folded(course, block, i, angle, before), math.cos(least)
             block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
             block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))

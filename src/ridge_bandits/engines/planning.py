@@ -44,7 +44,7 @@ def handover(
     elif len(large) == 0:
         earliest, obstacle = 0.0, ""
     else:
-        obstacle = f"steps of size η·σ·f'(c)·|residual| = {sizes.max():.2g} are too large (its limit is {LARGEST_STEP})"
+        obstacle = f"steps η·σ·f'(c)·|residual| of {sizes.max():.2g} are too large, being over {LARGEST_STEP}"
         if adaptive:  # long enough for every run to have climbed past those rows
             earliest = math.ceil(200 * stages["window"][: large[-1] + 1].sum())
         else:

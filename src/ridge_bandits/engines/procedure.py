@@ -1,4 +1,6 @@
-"""The whole procedure of Corollary 1.7: from a uniform start, an initial test, then burn-in, then learning."""
+"""The whole procedure of Corollary 1.7: from a uniform start, an initial test, then burn-in, then
+learning.
+"""
 
 import math
 from dataclasses import replace
@@ -65,7 +67,8 @@ def whole_procedure(
 ) -> pd.DataFrame:
     """The table `run, t, m, regret`, with the test counted in `t` and `regret`, and apart as `test_pulls`.
 
-    `goal` is "exploration" or "regret". `burn_in` is Lemma 4.2's schedule by default; `options` go to `trace`.
+    `goal` is "exploration" or "regret". `burn_in` is Lemma 4.2's schedule by default; `options` go to
+    `trace`.
     """
     link, d, seed, runs = as_link(link), dimension(d), entropy(seed), whole("runs", runs, 1, MAX_RUNS)
     learning = named_schedule(

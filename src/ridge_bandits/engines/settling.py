@@ -22,7 +22,9 @@ def sgd_burn_in(
     level: float = 0.5,
     **options: Any,
 ) -> dict[str, Any]:
-    """Columns `pulls` and `engine`. Runs that are slower than `limit`, or than nearly all others, are censored."""
+    """Columns `pulls` and `engine`. Runs that are slower than `limit`, or than nearly all others, are
+    censored.
+    """
     options = {"m1": "random", "seed": seed} | options
     pilot = first_passage(
         (1 + level) / 2, link, d, schedule, 32, horizon=limit, **options | {"engine": "auto"}

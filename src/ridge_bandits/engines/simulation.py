@@ -178,6 +178,8 @@ def simulate(
 def first_passage(
     levels: Any, link: str | Link, d: int, schedule: Any = "adaptive", runs: int = 100, **options: Any
 ) -> Array:
-    """When each run first reaches a level (or each of several), or infinity. Runs stop there, which saves time."""
+    """When each run first reaches a level (or each of several), or infinity. Runs stop there, which
+    saves time.
+    """
     passage = _trace(True, link, d, schedule, runs, levels=levels, points=2, **options).passage
     return passage if np.ndim(levels) else passage[:, 0]

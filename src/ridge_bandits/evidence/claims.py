@@ -35,13 +35,6 @@ class Target(NamedTuple):
         )
         return -math.inf if any(map(math.isnan, found)) else min(margins, default=0.0)
 
-    @property
-    def headline(self) -> str:
-        sign = {(True, False): "≤ ", (False, True): "≥ "}.get(
-            (self.low == -math.inf, self.high == math.inf), ""
-        )
-        return f"{sign}{self.predicted:.3g}"
-
     def __str__(self) -> str:
         if self.low == -math.inf:
             return "any value" if self.high == math.inf else f"at most {self.high:.3g}"

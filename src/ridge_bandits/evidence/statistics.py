@@ -25,7 +25,11 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.value:.3g} [{self.low:.3g}, {self.high:.3g}]"
+        """With the digits that the interval's width deserves."""
+        width = self.high - self.low
+        decimals = min(max(1 - math.floor(math.log10(2 * width)), 0), 3) if 0 < width < math.inf else 3
+        value, low, high = (f"{x:z.{decimals}f}" if abs(x) < 1e6 else f"{x:.3g}" for x in self)
+        return f"{value} [{low}, {high}]"
 
 
 def median(sample: Array, axis: int = -1) -> Array:

@@ -79,7 +79,9 @@ class RecursiveTest:
 
 
 class SignTest:
-    """For an even link the plain test accepts -v as readily as v. This one accepts v if it agrees with v_pre."""
+    """For an even link the plain test accepts -v as readily as v. This one accepts v if it agrees
+    with v_pre.
+    """
 
     weights: Sequence[tuple[float, float]] = ((0.5**0.5, 0.5**0.5), (0.5**0.5, -(0.5**0.5)))
 

@@ -12,7 +12,7 @@ from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignT
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.model.arguments import Array, dimension, real
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 
 MAX_D = 2**14  # it keeps up to d vectors
 
@@ -35,12 +35,12 @@ class DirectionSearch(Learner):
         delta: float = 0.05,
         batch_factor: float = 1.0,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start)
+        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
         self.wanted = math.ceil(real("target", target, 0, 1, strict=True) ** 2 * self.d)
         self.kappa = real("kappa1", kappa1, 0, (math.sqrt(self.d) - 1) * 4 / 3, strict=True) / 4
         self.kappa2 = real("kappa2", kappa2, 0, 0.25, strict=True)
         self.batch_factor = real("batch_factor", batch_factor, 0, strict=True)
-        self._noise_scale, self._plain = as_noise(noise).scale, plain_directions(kappa1, kappa2)
+        self._plain = plain_directions(kappa1, kappa2)
         interval = (1 + np.array([1, 2]) * self.kappa) / math.sqrt(self.d)
         good_draw = np.diff(betainc((self.d - 1) / 2, (self.d - 1) / 2, (1 + interval) / 2))[0]
         tests = (
@@ -58,9 +58,9 @@ class DirectionSearch(Learner):
     def _next_direction(self) -> None:
         shared = self.link, self.d, self.kappa, self._delta
         self._test: PlainTest | RecursiveTest | SignTest = (
-            PlainTest(*shared, self._noise_scale)
+            PlainTest(*shared, self.noise_scale)
             if self.found < self._plain
-            else RecursiveTest(*shared, self.kappa2, self.found, self._noise_scale)
+            else RecursiveTest(*shared, self.kappa2, self.found, self.noise_scale)
         )
         self._draw()
 
@@ -87,7 +87,7 @@ class DirectionSearch(Learner):
         elif not accepted:
             self._draw()
         elif self.link.even and self.found and isinstance(self._test, PlainTest):
-            self._test = SignTest(self.link, self.d, self._delta, self.found, self._noise_scale)
+            self._test = SignTest(self.link, self.d, self._delta, self.found, self.noise_scale)
         else:
             self._keep(self._v)
 

@@ -9,7 +9,7 @@ from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.learners.regression import History
 from ridge_bandits.model.arguments import MAX_PULLS, Array, dimension, real, whole
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 
 MAX_D = 2**12  # it keeps 2d vectors
 _GRID = np.linspace(0, 1, 2**14)
@@ -17,7 +17,8 @@ _GRID = np.linspace(0, 1, 2**14)
 
 class ExploreThenCommit(Learner):
     """`start` is a₀, with correlation at least 1 - 3γ/4. It plays (1 - λ)·a₀ ± λ·e_i, with λ = `probe` (γ/8
-    by default), for `exploration`·d·√T pulls in all. With no `horizon` T, it plans again for T = 4t at time t.
+    by default), for `exploration`·d·√T pulls in all. With no `horizon` T, it plans again for T = 4t at time
+    t.
     """
 
     def __init__(
@@ -34,11 +35,10 @@ class ExploreThenCommit(Learner):
     ) -> None:
         if start is None:
             raise ValueError("start must be a good action; in rb.play, pass m1= to supply one")
-        super().__init__(link, dimension(d, MAX_D), seed, start)
+        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
         self.centre, self.cap = self.theta.copy(), 1 - 0.75 * real("gamma", gamma, 0, 4 / 3, strict=True)
         self.probe = gamma / 8 if probe is None else real("probe", probe, 0, 1, strict=True)
         self.exploration = real("exploration", exploration, 0, strict=True)
-        self._noise_scale = as_noise(noise).scale
         self._totals, self._counts = np.zeros((2, 2 * self.d))
         self._plan(
             4 * (self.d * exploration) ** 2 if horizon is None else whole("horizon", horizon, 1, MAX_PULLS)
@@ -69,9 +69,10 @@ class ExploreThenCommit(Learner):
             self.theta = self._fit()
 
     def _fit(self) -> Array:
-        means, history = self._totals / self._counts, History(self.link, self.d, self._noise_scale)
+        means, history = self._totals / self._counts, History(self.link, self.d, self.noise_scale)
         for turn, (pulls, mean) in enumerate(zip(self._counts, means, strict=True)):
             history.add(self._action(turn), pulls, mean)
-        # Inverting the link gives nearly the answer, which descent alone finds slowly: the design is ill-conditioned.
+        # Inverting the link gives nearly the answer, which descent alone finds slowly: the design is ill-
+        # conditioned.
         correlations = np.interp(means, self.link(_GRID), _GRID)
         return history.fit([self.theta, correlations[::2] - correlations[1::2]], self.centre, self.cap)

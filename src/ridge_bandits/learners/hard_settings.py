@@ -31,7 +31,8 @@ def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float) -> flo
 
 
 def oracle_stall(bandit: Bandit, learner: Player, allowance: float, proper: bool = False) -> float:
-    """How long an online regression oracle can say nothing of θ* before its squared errors use up its allowance.
+    """How long an online regression oracle can say nothing of θ* before its squared errors use up its
+    allowance.
 
     The learner hears only predictions. An improper oracle predicts f(0); a proper one must use a unit vector.
     """
@@ -48,7 +49,8 @@ def oracle_stall(bandit: Bandit, learner: Player, allowance: float, proper: bool
 
 
 def finite_arms_search(link: Link, d: int, count: int, rng: np.random.Generator, at_once: int = 1) -> float:
-    """Pulls until the exact posterior gives θ* probability 1/2, among `count` uniform arms of which it is one.
+    """Pulls until the exact posterior gives θ* probability 1/2, among `count` uniform arms of which it is
+    one.
 
     Each round pulls the `at_once` most probable arms.
     """

@@ -10,7 +10,7 @@ from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, dimension, real, whole
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.native_link import evaluate
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 
 MAX_D = 256
 _CANDIDATES = 16  # particles that each suggest three actions
@@ -32,8 +32,8 @@ class InformationDirected(Learner):
         particles: int = 256,
         nats: float = 0.25,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start)
-        self.nats, self._variance = real("nats", nats, 0, strict=True), max(as_noise(noise).scale, 1e-3) ** 2
+        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
+        self.nats, self._variance = real("nats", nats, 0, strict=True), max(self.noise_scale, 1e-3) ** 2
         self._particles = sphere.uniform(
             self.d, self.rng, whole("particles", particles, 4 * _CANDIDATES, 10**6)
         )

@@ -7,7 +7,7 @@ from ridge_bandits.learners.regression import History
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, real, whole
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 
 REFIT_GROWTH = 1.05
 
@@ -28,9 +28,9 @@ class LeastSquares(Learner):
         restarts: int = 2,
         diversity: float = 5.0,
     ) -> None:
-        super().__init__(link, d, seed, start)
+        super().__init__(link, d, seed, start, noise)
         self.restarts, self.diversity = whole("restarts", restarts, 0, 1000), real("diversity", diversity, 1)
-        self.history = History(self.link, self.d, as_noise(noise).scale)
+        self.history = History(self.link, self.d, self.noise_scale)
         self.next_refit = 1.0
 
     def choose(self) -> tuple[Array, float]:

@@ -105,7 +105,8 @@ def burn_in(
     max_rounds: int | None = None,
     **setting: Any,
 ) -> Array:
-    """For each run, the first time t from which the estimate's correlation stays at `level` or above until 1.5·t + d.
+    """For each run, the first time t from which the estimate's correlation stays at `level` or above until
+    1.5·t + d.
 
     A first passage would flatter an estimate that jumps about. It is infinity if the horizon comes first.
     """

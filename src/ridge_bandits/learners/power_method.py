@@ -8,7 +8,7 @@ import numpy as np
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.model.arguments import Array, real
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 
 
 class PowerMethod(Learner):
@@ -28,7 +28,7 @@ class PowerMethod(Learner):
         epsilon: float = 0.05,
         directions: int = 16,
     ) -> None:
-        super().__init__(link, d, seed, start)
+        super().__init__(link, d, seed, start, noise)
         self.directions = 2 * math.ceil(real("directions", directions, 2) / 2)
         x = np.linspace(0.1, 1, 10)
         self.p = float(self.link.derivative(1.0)) / self.link.top if self.link.top > 0 else 0.0
@@ -37,7 +37,7 @@ class PowerMethod(Learner):
                 f"link must be a power x^p with p ≥ 1 for the power method, not {self.link.text!r}"
             )
         accuracy = real("epsilon", epsilon, 0, strict=True) * self.link.top
-        pairs = self.d ** max(self.p, 2) * (as_noise(noise).scale / accuracy) ** 2
+        pairs = self.d ** max(self.p, 2) * (self.noise_scale / accuracy) ** 2
         self.batch = max(1, math.ceil(pairs / (self.directions * self.d)))
         self._turn, self._z, self._sum = 0, np.zeros(self.d), np.zeros(self.d)
 

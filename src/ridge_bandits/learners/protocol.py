@@ -13,6 +13,7 @@ from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import MAX_VECTOR_D, Array, dimension, entropy, unit_vector
 from ridge_bandits.model.files import replacing
 from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.noise import Noise, as_noise
 
 FORMAT_VERSION = 1
 
@@ -34,13 +35,21 @@ Factory = Callable[..., Player]
 class Learner(ABC):
     """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`."""
 
-    def __init__(self, link: str | Link, d: int, seed: int | None = None, start: Any = None) -> None:
+    def __init__(
+        self,
+        link: str | Link,
+        d: int,
+        seed: int | None = None,
+        start: Any = None,
+        noise: float | str | Noise = 1.0,
+    ) -> None:
         self.link = as_link(link)
         self.d = dimension(d, MAX_VECTOR_D)
         self.rng = np.random.default_rng(entropy(seed))
         self.theta = (
             sphere.uniform(self.d, self.rng) if start is None else unit_vector("start", start, self.d)
         )
+        self.noise_scale = as_noise(noise).scale
         self.pulls: float = 0
         self._asked: tuple[Array, float] | None = None
 

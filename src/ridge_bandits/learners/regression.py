@@ -50,7 +50,9 @@ def project(actions: np.ndarray, theta: Array, out: Array) -> None:
 
 @summing
 def _loss(data: Tiles, theta: Array, descent: Array) -> tuple[float, float]:
-    """Σ n·(mean - f(<θ, a>))², and its Gauss-Newton curvature per direction. Writes the way down to `descent`."""
+    """Σ n·(mean - f(<θ, a>))², and its Gauss-Newton curvature per direction. Writes the way down to
+    `descent`.
+    """
     x, value, slope = np.empty(TILE), np.empty(TILE), np.empty(TILE)
     loss = curvature = 0.0
     descent[:] = 0.0

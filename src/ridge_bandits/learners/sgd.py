@@ -7,7 +7,7 @@ from ridge_bandits.model.adaptive import adaptive_table
 from ridge_bandits.model.arguments import MAX_PULLS, Array, choice
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.named_schedules import NAMED, named_schedule, needs_horizon
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 from ridge_bandits.model.schedules import as_schedule
 from ridge_bandits.model.stages import STAGE, first_guess, stage_table, steer
 from ridge_bandits.model.step import descend, explore
@@ -28,14 +28,13 @@ class SGD(Learner):
         start: Any = None,
         noise: float | str | Noise = 1.0,
     ) -> None:
-        super().__init__(link, d, seed, start)
-        noise_scale = as_noise(noise).scale
+        super().__init__(link, d, seed, start, noise)
         if isinstance(schedule, str) and choice("schedule", schedule, ["adaptive", *NAMED]) != "adaptive":
             endless = {"horizon": MAX_PULLS / 10} if needs_horizon(schedule) else {}
             schedule = named_schedule(schedule, self.link, self.d, **endless)
         self._adaptive = isinstance(schedule, str)
         if self._adaptive:
-            self._stages = adaptive_table(self.link, self.d, noise_scale)
+            self._stages = adaptive_table(self.link, self.d, self.noise_scale)
         elif (schedule := as_schedule(schedule)).watches_m:
             raise ValueError("schedule ends a stage at a true correlation, which a learner cannot see")
         else:

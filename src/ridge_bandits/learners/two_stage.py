@@ -27,7 +27,7 @@ class TwoStage(Learner):
         exploration: float = 1.0,
         **search: Any,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start)
+        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
         own_seed = int(self.rng.integers(2**63))
         self.stage: Learner = DirectionSearch(link, d, own_seed, self.theta, noise, target, **search)
         self._second = partial(

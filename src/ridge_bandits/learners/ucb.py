@@ -1,4 +1,5 @@
-"""Eluder-UCB. Its confidence set C is every θ with Σ (f(<θ, a_s>) - f(<θ̂, a_s>))² ≤ β, for the least-squares θ̂.
+"""Eluder-UCB. Its confidence set C is every θ with Σ (f(<θ, a_s>) - f(<θ̂, a_s>))² ≤ β, for the least-squares
+θ̂.
 
 Each point of C promises f(1), so each is optimistic: the tie-break is the whole algorithm.
 """
@@ -16,7 +17,7 @@ from ridge_bandits.model.arguments import Array, real
 from ridge_bandits.model.compiled import kernel, summing
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.native_link import apply
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.model.noise import Noise
 from ridge_bandits.model.step import inner
 
 _SHRINK = 0.9  # of the angle to the fit, at each step toward it
@@ -91,7 +92,7 @@ class EluderUCB(LeastSquares):
         tie_break: Callable[["EluderUCB"], Array | None] | None = None,
     ) -> None:
         super().__init__(link, d, seed, start, noise, restarts)
-        self._variance = max(as_noise(noise).scale, 1e-3) ** 2
+        self._variance = max(self.noise_scale, 1e-3) ** 2
         self.beta = real("width", width, 0, strict=True) * self.d * self._variance
         self._predicted = self._surprise = 0.0
         self.cap, self.centre = (

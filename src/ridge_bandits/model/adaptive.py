@@ -38,8 +38,8 @@ def angle_of(log_odds: Array) -> Array:
 def climbing(step: Moments, log_odds: Array) -> tuple[Array, Array]:
     """The k = η σ f'(c) that raises m fastest, and the pulls that one unit of log odds then takes.
 
-    A pull adds k·signal·sin φ - k²·E(reward - f(c))²·cos(φ)/2 to m. With little noise that expansion fails first,
-    so a step also stays well short of the angle that is left.
+    A pull adds k·signal·sin φ - k²·E(reward - f(c))²·cos(φ)/2 to m. With little noise that expansion fails
+    first, so a step also stays well short of the angle that is left.
     """
     angle, square = angle_of(log_odds), step.along + step.across
     longest = 0.3 * angle / np.sqrt(square)

@@ -53,7 +53,9 @@ def _compiled(expression: sympy.Expr) -> Any:
 
 
 def address(expression: sympy.Expr) -> int:
-    """The address to pass to `apply`, of `link.expression` or `link.slope_expression`. Valid in this process."""
+    """The address to pass to `apply`, of `link.expression` or `link.slope_expression`. Valid in this
+    process.
+    """
     return _compiled(expression).address
 
 

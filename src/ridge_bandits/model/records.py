@@ -9,7 +9,9 @@ from ridge_bandits.model.arguments import MAX_RECORDED, Array, whole
 
 
 def time_grid(horizon: float, points: Any, runs: int) -> Array:
-    """Whole times from 0 to the horizon. `points` lists them, or is their number: half even, half geometric."""
+    """Whole times from 0 to the horizon. `points` lists them, or is their number: half even, half
+    geometric.
+    """
     if np.ndim(points):
         times = np.asarray(points)
         if times.dtype.kind not in "iuf" or not np.all((times >= 0) & (times <= horizon)):

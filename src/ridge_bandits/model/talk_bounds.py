@@ -11,7 +11,9 @@ from ridge_bandits.model.theory import geometric_integral
 
 
 def signal(link: Link, x: Array | float) -> Array:
-    """The most that a reward can differ from f(0) at correlation ±x. The slides write f(x), which can be less."""
+    """The most that a reward can differ from f(0) at correlation ±x. The slides write f(x), which can
+    be less.
+    """
     return np.maximum(np.abs(link(x) - link(0.0)), np.abs(link(-x) - link(0.0)))
 
 

@@ -81,7 +81,9 @@ def integral(function: Callable[[float], float], low: float, high: float, breaks
 
 
 def drift(link: str | Link, d: int, m: float, sigma: float, eta: float = 1.0) -> float:
-    """Lemma 2.1: the mean gain in correlation from one step, before it is normalised. f must be continuous."""
+    """Lemma 2.1: the mean gain in correlation from one step, before it is normalised. f must be
+    continuous.
+    """
     link, d = as_link(link), dimension(d)
     m, sigma, eta = real("m", m, -1, 1), real("sigma", sigma, 0, 1), real("eta", eta, 0)
     c, spread = math.sqrt(1 - sigma**2), sigma * math.sqrt(1 - m**2)

@@ -1,171 +1,17 @@
-"""Check a whole config before any work starts, and say where its results go."""
+"""A checked config: where its results go, and what each experiment reads of it."""
 
-import ast
 import hashlib
 import json
 import re
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any
 
 import yaml
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model, model_validator
 
-from ridge_bandits.evidence.settings import (
-    Block,
-    Count,
-    Dim,
-    LinkText,
-    NoiseSetting,
-    Number,
-    Some,
-    Sorted,
-    Whole,
-)
-from ridge_bandits.model.arguments import choice, nearest
-from ridge_bandits.pipeline import catalogue
+from ridge_bandits.pipeline.schema import checked, shared_keys
 
 STUDY_KEYS = ("link", "dims", "noise")
-# What the default run keeps in results/, beside the folders of named runs.
-_TAKEN = {"data", "shards", "verdicts", "figures", "tables", "notebooks", "logs", "study", "benchmark"}
-_TAKEN |= {"claims.csv", "report.html", "passed.txt", "published.txt"}
-
-
-def _folder_name(name: str) -> str:
-    if not re.fullmatch(r"\w[\w .,+=()-]{0,79}", name):
-        raise ValueError(
-            f"names a folder, so it takes up to 80 letters, digits, spaces and _.,+=()-, not {name!r}"
-        )
-    if name.lower() in _TAKEN or name.startswith("custom-"):
-        raise ValueError(f"{name!r} is a folder that other runs use; choose another")
-    return name
-
-
-def _learner_address(address: str) -> str:
-    file, _, name = address.rpartition(":")
-    if not (file.endswith(".py") and name.isidentifier()):
-        raise ValueError(f'must look like "file.py:Class", not {address!r}')
-    if not Path(file).is_file():
-        raise ValueError(f"there is no file {file!r} in {Path.cwd()}")
-    try:
-        nodes = list(ast.walk(ast.parse(Path(file).read_bytes(), file)))
-    except SyntaxError as error:
-        raise ValueError(f"{file} is not valid Python: {error}") from None
-    defined = {
-        value for node in nodes for key in ("name", "id", "asname") if (value := getattr(node, key, None))
-    }
-    choice(
-        f"the class in {file}",
-        name,
-        [name] if name in defined else [n.name for n in nodes if isinstance(n, ast.ClassDef)],
-    )
-    return address
-
-
-def _installed_font(font: str) -> str:
-    """matplotlib would quietly use another. It ships the first two, which saves importing it to ask."""
-    if font in ("DejaVu Sans", "DejaVu Serif", "sans-serif", "serif", "monospace"):
-        return font
-    from matplotlib.font_manager import get_font_names
-
-    if font not in get_font_names():
-        raise ValueError(f"the font {font!r} is not installed.{nearest(font, get_font_names())}")
-    return font
-
-
-def _experiment(name: str) -> str:
-    return choice("an experiment", name, [known for known in catalogue.names() if known != "study"])
-
-
-def _shardable(name: str) -> str:
-    return choice("an experiment", name, catalogue.names())
-
-
-_OrEmpty = BeforeValidator(lambda mapping: mapping or {})
-
-
-class Style(Block):
-    width: Annotated[Number, Field(ge=3, le=20)]
-    font: Annotated[str, AfterValidator(_installed_font)]
-    font_size: Annotated[Number, Field(ge=4, le=24)]
-
-
-class Jobs(Block):
-    shards: Annotated[
-        dict[Annotated[str, AfterValidator(_shardable)], Annotated[Count, Field(le=1000)]], _OrEmpty
-    ]
-    threads: Count
-    mem_mb: Count
-    runtime: Count
-
-
-class TopLevel(Block):
-    name: Annotated[str, AfterValidator(_folder_name)]
-    seed: Annotated[Whole, Field(ge=0)]
-    experiments: Some[Annotated[str, AfterValidator(_experiment)]]
-    learners: Annotated[dict[str, Annotated[str, AfterValidator(_learner_address)]], _OrEmpty]
-    style: Style
-    jobs: Jobs
-    link: LinkText
-    dims: Sorted[Annotated[Dim, Field(le=4096)]]
-    noise: NoiseSetting
-
-
-def _shared_keys(experiment: str) -> tuple[str, ...]:
-    return getattr(catalogue.module(experiment).Settings, "from_top_level", ())
-
-
-def _misplaced(value: Any) -> None:
-    raise ValueError("belongs at the top level of the config, not in this block")
-
-
-_Elsewhere = Annotated[None, BeforeValidator(_misplaced)]
-
-
-class _FitsItsRange(Block):
-    @model_validator(mode="after")
-    def _two_points_to_fit(self) -> Self:
-        """Otherwise this would come to light only after the simulation."""
-        block = self.model_dump()
-        for part in [block, *(power for power in block.get("powers", []) if isinstance(power, dict))]:
-            start = part.get("fit_from") or block["tolerances"].get("fit_from")
-            dims = part["dims"]["leap"] if isinstance(part.get("dims"), dict) else part.get("dims")
-            if start and dims and sum(d >= start for d in dims) < 2:
-                raise ValueError(f"dims needs two values from fit_from = {start} up, to fit an exponent")
-        return self
-
-
-@cache
-def _model() -> type[TopLevel]:
-    blocks: dict[str, Any] = {}
-    for name in catalogue.names():
-        experiment = catalogue.module(name)
-        shared: dict[str, Any] = dict.fromkeys(_shared_keys(name), (_Elsewhere, None))
-        own = create_model(
-            name,
-            __base__=(experiment.Settings, _FitsItsRange),
-            tolerances=(experiment.Tolerances, ...),
-            **shared,
-        )
-        blocks[name] = (own, ...)
-    return create_model("Config", __base__=TopLevel, **blocks)
-
-
-def checked(config: dict[str, Any]) -> dict[str, Any]:
-    """The config with every value coerced, or a ValueError with a line for each key that is wrong."""
-    try:
-        return _model().model_validate(config).model_dump()
-    except ValidationError as error:
-        lines = []
-        for problem in error.errors():
-            where = ".".join(map(str, problem["loc"])) or "top level"
-            ours = problem["type"] in ("value_error", "missing")
-            lines.append(
-                f"  {where}: {problem['msg'].removeprefix('Value error, ')}"
-                + ("" if ours else f", not {problem['input']!r}")
-            )
-        raise ValueError("\n".join(["The config is not valid.", *lines])) from None
 
 
 def _digest(value: Any) -> str:
@@ -202,7 +48,7 @@ class Run:
     def settings(self, experiment: str) -> dict[str, Any]:
         """All that an experiment's simulation reads, but for the seed."""
         block = {key: value for key, value in self.config[experiment].items() if key != "tolerances"}
-        return block | {key: self.config[key] for key in _shared_keys(experiment)}
+        return block | {key: self.config[key] for key in shared_keys(experiment)}
 
     def learner_files(self, experiment: str) -> list[str]:
         addresses = self.settings(experiment).get("learners", {}).values()

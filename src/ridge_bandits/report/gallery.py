@@ -19,7 +19,8 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
         with replacing(GALLERY / file.name) as draft:
             shutil.copyfile(file, draft)
     page = [
-        "# The default run\n\nThe workflow writes this folder. `low` and `high` are the ends of a 95% interval. "
+        "# The default run\n\nThe workflow writes this folder. "
+        "`low` and `high` are the ends of a 95% interval. "
         "`results/report.html` says what each number measures.\n",
         markdown(pd.read_csv(ledger_file).drop(columns="statement")),
     ]

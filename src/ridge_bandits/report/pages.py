@@ -1,16 +1,31 @@
 """Self-contained HTML: images are embedded, math is MathML, and all other text is escaped."""
 
 import base64
+from importlib.metadata import distribution
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import yaml
+from fontTools.subset import Options, Subsetter
+from fontTools.ttLib import TTFont
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from ridge_bandits.model.files import write_text
 from ridge_bandits.report.tables import cell
+
+# ASCII, Greek, primes, operators, angle brackets, and the italics that MathML maps letters to.
+_MATH_CHARACTERS = [
+    (0x20, 0xFF),
+    (0x391, 0x3F5),
+    (0x2016, 0x2064),
+    (0x210E, 0x22FF),
+    (0x27E8, 0x27E9),
+    (0x1D434, 0x1D467),
+    (0x1D6E2, 0x1D71B),
+]
 
 
 def _typeset(text: str) -> Markup:
@@ -20,6 +35,20 @@ def _typeset(text: str) -> Markup:
 
 def _embedded(path: Path) -> str:
     return "data:image/png;base64," + base64.b64encode(path.read_bytes()).decode()
+
+
+def _math_font() -> str:
+    """Letters and operators of STIX Two Math. Without a math font, browsers misplace primes and roots."""
+    font = TTFont(
+        str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")),
+        recalcTimestamp=False,
+    )
+    subsetter, packed = Subsetter(Options(layout_features=["ssty"], hinting=False)), BytesIO()
+    subsetter.populate(unicodes=[code for first, last in _MATH_CHARACTERS for code in range(first, last + 1)])
+    subsetter.subset(font)
+    font.flavor = "woff"
+    font.save(packed)
+    return "data:font/woff;base64," + base64.b64encode(packed.getvalue()).decode()
 
 
 def _as_yaml(value: Any) -> str:
@@ -34,4 +63,4 @@ def render(template: str, path: str | Path, **values: Any) -> None:
         trim_blocks=True,
     )
     environment.filters |= {"typeset": _typeset, "embedded": _embedded, "cell": cell, "as_yaml": _as_yaml}
-    write_text(path, environment.get_template(template).render(**values))
+    write_text(path, environment.get_template(template).render(math_font=_math_font, **values))

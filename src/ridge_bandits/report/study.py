@@ -17,7 +17,9 @@ def write_study(path: str) -> None:
     tables = Findings.load(folder / "verdicts" / "study.json").tables
     about = describe_results(folder / "data" / "study.parquet")
     settings = about["parameters"]
-    problem = f"The link is f(x) = {settings['link']}, with {settings['noise']['law']} noise of scale {settings['noise']['scale']:g}."
+    problem = "The link is f(x) = {link}, with {noise[law]} noise of scale {noise[scale]:g}.".format(
+        **settings
+    )
     described = {name: f"{caption} {problem}" for name, caption in captions("study").items()}
     for name, table in tables.items():
         if name in described:

@@ -27,7 +27,8 @@ def _evolve(
         spread = transport / math.tanh(transport / variance)  # exponential fitting keeps both rates positive
         up[i] = dt * (spread + drift * below) / (above * (below + above)) * (i < n - 1)
         down[i] = dt * (spread - drift * above) / (below * (below + above)) * (i > 0)
-    # Implicit Euler steps by Thomas's algorithm. `kept` finds each pivot without a subtraction, however large dt is.
+    # Implicit Euler steps by Thomas's algorithm. `kept` finds each pivot without a subtraction, however large
+    # dt is.
     pivot, kept, x = np.ones(n + 1), 1.0, np.append(start, 0.0)
     for i in range(n):
         kept = 1 + down[i] * kept * pivot[i - 1]

@@ -70,7 +70,9 @@ class Search:
         return float(np.clip(self._laws(plan)[-1] @ self.chain.missed, 1e-100, 1 - 1e-12))
 
     def _miss_gradient(self, plan: Array) -> Array:
-        """Only one stage is redone for each difference, between the law before it and the outlook after it."""
+        """Only one stage is redone for each difference, between the law before it and the outlook
+        after it.
+        """
         laws, outlook, gradient = self._laws(plan), self.chain.missed, np.empty_like(plan)
         for index in reversed(range(len(plan))):
             nudged = [self._evolve(laws[index], index, stage) for stage in plan[index] + _NUDGE * np.eye(3)]

@@ -66,7 +66,8 @@ def _verify(successes: Successes, effort: float, confidence: float, runs: int) -
             return effort
         effort *= 1 + 0.01 * 2**attempt
     raise ValueError(
-        f"confidence {confidence:g} is out of reach: the best schedule found succeeds in {won / runs:.1%} of runs"
+        f"confidence {confidence:g} is out of reach: the best schedule found succeeds in {won / runs:.1%} "
+        "of runs"
     )
 
 
@@ -89,7 +90,8 @@ def tune(
     for name, value, most in [("target", target, MAX_TARGET), ("confidence", confidence, MAX_CONFIDENCE)]:
         if real(name, value, -math.inf) > most or value <= 0:
             raise ValueError(
-                f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, 1 is out of reach"
+                f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, "
+                "1 is out of reach"
             )
     if isinstance(m1, str):
         choice("m1, unless it is a correlation in [-1, 1],", m1, ["random"])

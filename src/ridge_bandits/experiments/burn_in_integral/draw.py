@@ -7,8 +7,8 @@ from ridge_bandits.experiments.burn_in_integral import Settings
 
 
 def burn_in_integral(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in under Lemma 4.2's schedule, over Theorem 1.6's integral, which predicts a ratio that levels
-    off (dotted). Hollow markers are from the leap engine; bars are 95% intervals.
+    """Median burn-in under Lemma 4.2's schedule, over Theorem 1.6's integral, which predicts a ratio that
+    levels off (dotted). Hollow markers are from the leap engine; bars are 95% intervals.
     """
     figure, axes = plots.canvas(2, sharey=True)
     table = findings.tables["burn_in_integral"]

@@ -11,8 +11,8 @@ from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_pane
 
 
 def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in from a uniform start, with 95% intervals. The paper's procedure is SGD's published form, and
-    the adaptive schedule its tuned one. Hollow markers are from the leap engine.
+    """Median burn-in from a uniform start, with 95% intervals. The paper's procedure is SGD's published form,
+    and the adaptive schedule its tuned one. Hollow markers are from the leap engine.
     """
     figure, axes = plots.canvas(2, len(s.links), aspect=0.8, sharey="row")
     table = findings.tables["comparison"]
@@ -32,7 +32,8 @@ def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
 
 def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
     """Each tuned learner's median correlation, with 80% of runs, between the talk's two curves. No learner is
-    faster than the lower bound (c = 2, δ = 0.05). The upper bound takes its constant from published direction search.
+    faster than the lower bound (c = 2, δ = 0.05). The upper bound takes its constant from published direction
+    search.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
     path_panel(ax, _tuned_paths(data, s), "m", s)
@@ -43,8 +44,8 @@ def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def regret_curves(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each tuned learner's median regret, with 80% of runs. Direction search, the power method and least squares
-    never exploit, so their regret stays linear.
+    """Each tuned learner's median regret, with 80% of runs. Direction search, the power method and least
+    squares never exploit, so their regret stays linear.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
     path_panel(ax, _tuned_paths(data, s), "regret", s)

@@ -16,7 +16,9 @@ _RIVAL = ("Eluder-UCB", "published")
 
 
 def _fits(curves: dict[Any, Sweep]) -> pd.DataFrame:
-    """Each entry's power law, and the d at which it crosses published UCB's. That is often an extrapolation."""
+    """Each entry's power law, and the d at which it crosses published UCB's. That is often an
+    extrapolation.
+    """
     laws = {}
     for key, sweep in curves.items():
         medians = {d: cell[0] for d, cell in sweep.points.items()}
@@ -59,7 +61,9 @@ def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
 
 
 def _learning_curves(table: pd.DataFrame, s: Settings) -> pd.DataFrame:
-    """The talk's curves. The upper one has no stated constant, so it takes that of the algorithm that attains it."""
+    """The talk's curves. The upper one has no stated constant, so it takes that of the algorithm that
+    attains it.
+    """
     link, d = s.links[0], s.dims[-1]
     m = np.geomspace(min(1.02 / math.sqrt(d), 0.9), 0.95, 40)
     attained = table.query(

@@ -8,7 +8,8 @@ from ridge_bandits.experiments.convex_burn_in import Settings
 
 def convex_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     """Burn-in of x^p under Lemma 4.2's schedule: the median time to reach the level, and the slope between
-    neighbouring points. Dotted lines are d^p. Hollow markers are from the leap engine; bars are 95% intervals.
+    neighbouring points. Dotted lines are d^p. Hollow markers are from the leap engine; bars are 95%
+    intervals.
     """
     figure, (times, slopes) = plots.canvas(2)
     table = findings.tables["convex_burn_in"]

@@ -29,8 +29,8 @@ def certification(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Direction search's median pulls to correlation 1/2, over the talk's upper integral. The constant is large,
-    but it does not grow with d. Bars are 95% intervals.
+    """Direction search's median pulls to correlation 1/2, over the talk's upper integral. The constant is
+    large, but it does not grow with d. Bars are 95% intervals.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     _ratio(ax, findings.tables["direction_search"], "integral", "pulls over the integral")

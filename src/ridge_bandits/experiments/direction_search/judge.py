@@ -12,7 +12,9 @@ from ridge_bandits.model.talk_bounds import formal_sum, upper_integral
 
 
 def _stated_cost(link: str, test: str, d: int) -> float:
-    """The slides' d / f'(y)², at y = 1/√d for the plain test and at the best y ≤ x_pre for the recursive one."""
+    """The slides' d / f'(y)², at y = 1/√d for the plain test and at the best y ≤ x_pre for the
+    recursive one.
+    """
     y = np.array([d**-0.5]) if test == "plain" else np.geomspace(d**-0.5, 8**-0.5, 200)
     return float(d / (as_link(link).derivative(y) ** 2).max())
 
@@ -44,7 +46,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             > s.delta,
         },
         figure="certification",
-        note=f"The smallest batch is at most {(tests['smallest'] / tests['stated']).max():.2g} of the published one.",
+        note=f"The smallest batch is at most {(tests['smallest'] / tests['stated']).max():.2g} of the "
+        "published one.",
     )
 
     runs = data["search"]
@@ -55,7 +58,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     upper = Claim(
         id="talk.upper-bound",
         source="talk, main upper bound",
-        statement=r"Direction search reaches correlation $1/2$ in $d^2 \int d(x^2)/\max f'^2$ pulls, convex link or not.",
+        statement=r"Direction search reaches correlation $1/2$ in $d^2 \int d(x^2)/\max f'^2$ pulls, "
+        "convex link or not.",
         quantity="exponent of d in the median pulls, over the integral times log d",
         target=at_most(0, tolerances.search_exponent),
         measured={

@@ -11,8 +11,8 @@ from ridge_bandits.experiments.engines import Settings
 
 
 def engines(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The distribution function of the final correlation on one engine, less that on its reference. Equal laws
-    predict 0, and stay inside the grey band 95% of the time.
+    """The distribution function of the final correlation on one engine, less that on its reference. Equal
+    laws predict 0, and stay inside the grey band 95% of the time.
     """
     figure, axes = plots.canvas(2, aspect=1, sharey=True)
     shares, margin = np.linspace(0, 1, 101), 1.36 * math.sqrt(2 / s.runs)

@@ -23,13 +23,15 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         return Claim(
             id=f"engine.{tested}",
             source="this project",
-            statement=f"The {tested} engine has the {reference} engine's law, in $m$, its maximum and the regret.",
+            statement=f"The {tested} engine has the {reference} engine's law, in $m$, "
+            "its maximum and the regret.",
             quantity="Kolmogorov distance",
             target=at_most(0, tolerances.distance),
             measured=cases("tested"),
             controls={f"η times {s.control_eta_factor:g}, largest distance": max(cases("control").values())},
             figure="engines",
-            note="Maxima above 0.999 count as equal: within one step of θ*, which runs reach at d = 3, leap is not accurate.",
+            note="Maxima above 0.999 count as equal: within one step of θ*, which runs reach at d = 3, "
+            "leap is not accurate.",
         )
 
     table = estimates(found, "engine", "role", "case", "quantity")

@@ -8,8 +8,8 @@ from ridge_bandits.experiments.epochs import Settings
 
 
 def figure2(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Figure 2 of the paper, from real runs of Lemma 3.1's epoch: the first run, over the band that holds 80% of
-    64. After it first reaches 1 - ε/4, at T₀, a run must stay above 1 - ε/2.
+    """Figure 2 of the paper, from real runs of Lemma 3.1's epoch: the first run, over the band that holds 80%
+    of 64. After it first reaches 1 - ε/4, at T₀, a run must stay above 1 - ε/2.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     runs = data["corridor"]
@@ -27,8 +27,9 @@ def figure2(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def constants_map(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The share of runs that keep each lemma's promise (for Lemma 4.2, in its worst epoch). The lemmas predict
-    success toward the top left: c small, C large. A cell's second line is half the width of its 95% interval.
+    """The share of runs that keep each lemma's promise (for Lemma 4.2, in its worst epoch). The lemmas
+    predict success toward the top left: c small, C large. A cell's second line is half the width of its 95%
+    interval.
     """
     figure, axes = plots.canvas(2, 2, aspect=0.7)
     for ax, (name, rows) in zip(axes, findings.tables["epoch_map"].groupby("lemma"), strict=True):

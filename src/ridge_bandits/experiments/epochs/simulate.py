@@ -26,7 +26,9 @@ def plan(s: Settings) -> Iterator[Point]:
 def _halves_the_gap(
     s: Settings, lemma: str, d: int, constants: dict[str, float], **options: Any
 ) -> np.ndarray:
-    """Figure 2's three events, over every step. Lemma 3.2 also bounds every action that could have been played."""
+    """Figure 2's three events, over every step. Lemma 3.2 also bounds every action that could have
+    been played.
+    """
     link, epsilon = s.lemmas()[lemma].link, s.epsilon
     schedule = named_schedule(f"lemma{lemma}", link, d, epsilon=epsilon, **constants)
     runs = trace(link, d, schedule, m1=1 - epsilon, levels=[1 - epsilon / 4], points=1000, **options)

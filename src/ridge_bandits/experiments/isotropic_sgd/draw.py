@@ -7,8 +7,8 @@ from ridge_bandits.experiments.isotropic_sgd import Settings
 
 
 def isotropic_sgd(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median first passage of SGD on uniform actions, beside interactive SGD's burn-in, both from 1/√d on the exact engine.
-    Bars are 95% intervals.
+    """Median first passage of SGD on uniform actions, beside interactive SGD's burn-in, both from 1/√d on the
+    exact engine. Bars are 95% intervals.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     table = findings.tables["isotropic_sgd"]

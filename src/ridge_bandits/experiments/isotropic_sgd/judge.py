@@ -16,7 +16,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         measured={name: sweep.exponent(tolerances.fit_from) for name, sweep in curves.items()},
         controls={"interactive SGD": interactive.exponent(tolerances.fit_from)},
         figure="isotropic_sgd",
-        note="This is equation (1) with uniform unit actions. Setting σ = 1 in equation (2) would freeze θ, as f'(0) = 0.",
+        note="This is equation (1) with uniform unit actions. Setting σ = 1 in equation (2) would freeze θ, "
+        "as f'(0) = 0.",
     )
     return Findings(
         [claim], {"isotropic_sgd": tabulate(curves | {"interactive, adaptive": interactive}, "schedule")}

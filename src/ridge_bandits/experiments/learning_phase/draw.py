@@ -22,14 +22,14 @@ def _rates(
 
 
 def learning_exploration(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The mean gap under the exploration schedule. Hollow markers are from the leap engine; most 95% intervals
-    are smaller than their markers.
+    """The mean gap under the exploration schedule. Hollow markers are from the leap engine; most 95%
+    intervals are smaller than their markers.
     """
     return _rates(s, findings, "exploration", "gap $1 - m$", [(-1, "$∝ 1/t$"), (2, "$∝ d^2$")])
 
 
 def learning_regret(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Mean regret at the played actions, under the regret schedule. Hollow markers are from the leap engine; most
-    95% intervals are smaller than their markers.
+    """Mean regret at the played actions, under the regret schedule. Hollow markers are from the leap engine;
+    most 95% intervals are smaller than their markers.
     """
     return _rates(s, findings, "regret", "regret", [(0.5, r"$∝ \sqrt{t}$"), (1, "$∝ d$")])

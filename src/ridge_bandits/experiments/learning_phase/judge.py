@@ -46,15 +46,16 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                 Claim(
                     id=f"thm1.3.{goal}-{variable}",
                     source=f"paper, Theorem 1.3{part}",
-                    statement=f"From a warm start {law}: the exponent of ${variable}$ is ${predictions[index]}$.",
+                    statement=f"From a warm start {law}: the exponent of ${variable}$ is "
+                    f"${predictions[index]}$.",
                     quantity=f"exponent of {variable}",
                     target=near(predictions[index], tolerance),
                     measured=cases,
                     controls={f"the {other_goal} schedule": control[index]},
                     provided=engines_agree(overlap, tolerances.engines_agree),
                     figure=f"learning_{goal}",
-                    note="Theorem 1.3 counts regret at the estimate and Lemma 3.2 at the played action. Both are checked."
-                    * (goal == "regret"),
+                    note="Theorem 1.3 counts regret at the estimate and Lemma 3.2 at the played action. "
+                    "Both are checked." * (goal == "regret"),
                 )
             )
         played = own[own["regret_at"] == "action"]

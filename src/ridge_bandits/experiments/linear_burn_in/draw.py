@@ -8,8 +8,8 @@ from ridge_bandits.model.named_schedules import WARM_GAP
 
 
 def linear_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in over d², which the theorem predicts to be level. Hollow markers are from the leap engine;
-    the 95% intervals are smaller than the markers.
+    """Median burn-in over d², which the theorem predicts to be level. Hollow markers are from the leap
+    engine; the 95% intervals are smaller than the markers.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     table = findings.tables["linear_burn_in"]

@@ -34,9 +34,11 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             2.0,
             id="thm1.6.stated-rate",
             source="paper, Theorem 1.6(1)",
-            statement=r"If $f' \ge c_0$, burn-in takes $d^2$ pulls with $\eta \propto 1/d^2$, as the theorem prints it.",
+            statement=r"If $f' \ge c_0$, burn-in takes $d^2$ pulls with $\eta \propto 1/d^2$, "
+            "as the theorem prints it.",
             expect_contradicted=True,
-            note="This looks like a misprint: Lemma 4.1, which proves the theorem, has η ∝ 1/d, and that holds.",
+            note="This looks like a misprint: Lemma 4.1, which proves the theorem, has η ∝ 1/d, "
+            "and that holds.",
         ),
     ]
     return Findings(claims, {"linear_burn_in": tabulate(curves, "rate", "link")})

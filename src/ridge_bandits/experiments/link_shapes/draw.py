@@ -9,8 +9,8 @@ from ridge_bandits.model.links import as_link
 
 
 def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The exponent of d in burn-in, against the link's power, with 95% intervals. SGD's (hollow) are from the leap
-    engine; at p = 2 it includes a factor log d.
+    """The exponent of d in burn-in, against the link's power, with 95% intervals. SGD's (hollow) are from the
+    leap engine; at p = 2 it includes a factor log d.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["polynomial_exponents"]
@@ -22,8 +22,8 @@ def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Three nearly equal links, and adaptive SGD's median burn-in on each, with 95% intervals. Hollow markers are
-    from the leap engine.
+    """Three nearly equal links, and adaptive SGD's median burn-in on each, with 95% intervals. Hollow markers
+    are from the leap engine.
     """
     figure, (shapes, times) = plots.canvas(2)
     x = np.linspace(-0.15, 1, 400)
@@ -41,8 +41,8 @@ def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def relu(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Adaptive SGD's median burn-in on the ReLU link and on x³, and the uniform draws needed for any reward to
-    carry a signal. Exponential growth is a straight line here. Hollow markers are from the leap engine.
+    """Adaptive SGD's median burn-in on the ReLU link and on x³, and the uniform draws needed for any reward
+    to carry a signal. Exponential growth is a straight line here. Hollow markers are from the leap engine.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     plots.curves(ax, findings.tables["relu"], "curve")

@@ -14,7 +14,9 @@ from ridge_bandits.model.talk_bounds import lower_integral
 
 
 def _smallest_batches(data: Results) -> dict[Any, Array]:
-    """The formula's batch is no finding. This is the one that lifts the mean correlation from 1/√d to 1.5/√d."""
+    """The formula's batch is no finding. This is the one that lifts the mean correlation from 1/√d to
+    1.5/√d.
+    """
     batches = {}
     for (p, d), rows in data["one_iteration"].groupby(["p", "d"]):
         gains = {math.sqrt(pulls): resample(own["m"] * math.sqrt(d)) for pulls, own in rows.groupby("pulls")}
@@ -35,7 +37,8 @@ def _polynomial(
     claim = Claim(
         id="talk.polynomial",
         source="talk, examples",
-        statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, which the noisy power method attains.",
+        statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, "
+        "which the noisy power method attains.",
         quantity="exponent of d in SGD's burn-in, or in the power method's least batch, less max(p, 2)",
         target=near(0, tolerances.method_exponent),
         measured={f"adaptive SGD, p = {p}": interval(found - 2) for p, found in small.items()}
@@ -67,7 +70,8 @@ def _every_point(curves: dict[str, Sweep], tolerances: Tolerances) -> Claim:
         controls={"the same dent at 0.8, beyond burn-in": extra("dented at 0.8")},
         provided=engines_agree(curves, tolerances.engines_agree),
         figure="every_point",
-        note="The slide's picture is lost, so these links are ours. The talk's lower integral predicts the same for every learner.",
+        note="The slide's picture is lost, so these links are ours. "
+        "The talk's lower integral predicts the same for every learner.",
     )
 
 

@@ -18,7 +18,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claim = Claim(
         id="lem2.3.martingale-sum",
         source="paper, Lemma 2.3",
-        statement=r"With probability $1-\delta$, $|S_t| \le C_{mt}\sqrt{V_t \vee 1}\,\log((1+\log(V_t \vee 1))/\delta)$ at all times.",
+        statement=r"With probability $1-\delta$, "
+        r"$|S_t| \le C_{mt}\sqrt{V_t \vee 1}\,\log((1+\log(V_t \vee 1))/\delta)$ at all times.",
         quantity="the constant C_mt that the runs need, with C_se = 1",
         target=at_most(tolerances.constant),
         measured={
@@ -29,6 +30,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         controls={"the sum with its drift left in": constants[forms[2], s.etas[-1], "1"]},
         provided={f"V reaches {table['V'].max():.3g}, far above its floor": table["V"].max() > 10},
         figure="martingale_sum",
-        note="The proofs use √V·log(T/δ), without the floor. That form is checked too, and holds however small V is.",
+        note="The proofs use √V·log(T/δ), without the floor. That form is checked too, "
+        "and holds however small V is.",
     )
     return Findings([claim], {"martingale_constants": table})

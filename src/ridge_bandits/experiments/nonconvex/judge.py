@@ -24,7 +24,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="sec5.nonconvex",
             source="paper, Section 5",
-            statement=r"On a link with a plateau, does SGD with $\sigma^2 = \gamma_0$ match the talk's bound, which ignores the plateau?",
+            statement=r"On a link with a plateau, does SGD with $\sigma^2 = \gamma_0$ match the talk's "
+            "bound, which ignores the plateau?",
             measured={"σ² = γ₀": curves["σ² = γ₀"].exponent()},
             note="The talk's bound has exponent 0, and the paper's integral has 2.",
         ),
@@ -33,7 +34,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             source="paper, Section 5",
             statement=r"Does SGD match it once $\sigma$ follows an estimate of $m$ made from the rewards?",
             measured={"adaptive": curves["adaptive"].exponent()},
-            note="The adaptive schedule can widen σ until its actions fall on the steep part below the plateau.",
+            note="The adaptive schedule can widen σ until its actions fall on the steep part below the "
+            "plateau.",
         ),
     ]
     table = tabulate(curves, "schedule")

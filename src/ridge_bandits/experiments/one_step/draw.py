@@ -7,8 +7,8 @@ from ridge_bandits.experiments.one_step import Settings
 
 
 def one_step(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Single full-engine steps against Lemmas 2.1, 2.2 and 2.4. Each constant is the worst over σ and m, pooling
-    the noise laws, with its 95% interval. A universal constant must level off as d grows.
+    """Single full-engine steps against Lemmas 2.1, 2.2 and 2.4. Each constant is the worst over σ and m,
+    pooling the noise laws, with its 95% interval. A universal constant must level off as d grows.
     """
     figure, axes = plots.canvas(2, 2, aspect=0.62, sharex=True)
     table, targets = findings.tables["one_step_constants"], [claim.target for claim in findings.claims]

@@ -53,7 +53,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="lem2.1.identity",
             source="paper, Lemma 2.1",
-            statement=r"The drift is $\frac{\eta\sigma^2}{d-2} f'(c)(1-m^2)\,\mathrm{E}[f'(cm + \sigma\sqrt{1-m^2}X)(1-X^2)]$.",
+            statement=r"The drift is $\frac{\eta\sigma^2}{d-2} f'(c)(1-m^2)\,\mathrm{E}[f'(cm + "
+            r"\sigma\sqrt{1-m^2}X)(1-X^2)]$.",
             quantity="measured drift over the formula",
             target=near(1, tolerances.identity),
             measured={label(key): interval(ratio) for key, ratio in identity.items()},
@@ -66,17 +67,20 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="lem2.1.bound",
             source="paper, Lemma 2.1",
-            statement=r"The drift is at least $c_{dr}\,\eta\sigma^2 f'(c)(1-m^2)/d$ times $c_0$, or times $f'(cm)$ if $f$ is convex.",
+            statement=r"The drift is at least $c_{dr}\,\eta\sigma^2 f'(c)(1-m^2)/d$ times $c_0$, "
+            "or times $f'(cm)$ if $f$ is convex.",
             quantity="the least value of the constant c_dr",
             target=at_least(tolerances.drift_constant),
             measured={"all monotone links": interval(np.nanmin(c_dr, axis=0))},
             controls={"the bound with √d for d": interval(np.nanmin(c_dr / np.sqrt(d), axis=0))},
-            note="Under Assumption 1.4 the printed constant includes c₀, so it is not universal; we take c₀ out.",
+            note="Under Assumption 1.4 the printed constant includes c₀, so it is not universal; "
+            "we take c₀ out.",
         ),
         claim(
             id="lem2.2.subexponential",
             source="paper, Lemma 2.2",
-            statement=r"The $\Psi_1$ norm of the martingale difference scales as $\eta\sigma f'(c)\sqrt{(1-m^2)/d}$.",
+            statement=r"The $\Psi_1$ norm of the martingale difference scales as "
+            r"$\eta\sigma f'(c)\sqrt{(1-m^2)/d}$.",
             quantity="the largest value of C_se over its least",
             target=Target(1, high=tolerances.spread_of_psi1),
             measured={"all cells": spread(C_se)},
@@ -86,7 +90,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="lem2.4.normalisation",
             source="paper, Lemma 2.4",
-            statement=r"Normalising costs at most $C_{nm}\,\eta^2\sigma^2 f'(c)^2 \log(1/\delta)$, also as a share of $m$.",
+            statement=r"Normalising costs at most $C_{nm}\,\eta^2\sigma^2 f'(c)^2 \log(1/\delta)$, "
+            "also as a share of $m$.",
             quantity=f"the largest value of the constant C_nm, at δ = {s.delta:g}",
             target=at_most(tolerances.normalisation_constant),
             measured={"all cells": interval(C_nm.max(axis=0))},

@@ -9,8 +9,8 @@ from ridge_bandits.model import theory
 
 
 def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Every schedule tried (grey), and the best at each d with its 95% interval, at T = 100 d³. Beating a lower
-    bound would show as a fall without end. Hollow markers are from the leap engine.
+    """Every schedule tried (grey), and the best at each d with its 95% interval, at T = 100 d³. Beating a
+    lower bound would show as a fall without end. Hollow markers are from the leap engine.
     """
     figure, axes = plots.canvas(2)
     names = {"exploration": "$(1 - m)$ over $d^2/T$", "regret": r"regret over $d\sqrt{T}$"}

@@ -39,7 +39,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     transition = Claim(
         id="talk.phase-transition",
         source="talk, main results",
-        statement=r"Regret is $\min(T, \text{burn-in} + d\sqrt{T})$: linear, then a plateau, then $\sqrt{T}$.",
+        statement=r"Regret is $\min(T, \text{burn-in} + d\sqrt{T})$: linear, then a plateau, "
+        r"then $\sqrt{T}$.",
         quantity="exponent of T in each phase, less 1, 0 and 1/2",
         target=near(0, tolerances.exponent),
         measured={
@@ -69,7 +70,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     ball = Claim(
         id="talk.unit-ball",
         source="talk, sphere against ball",
-        statement=r"With $\theta^\star$ in the ball, worst-case regret for $x^p$ is $\sqrt{d^p T}$: one elbow, not two.",
+        statement=r"With $\theta^\star$ in the ball, worst-case regret for $x^p$ is $\sqrt{d^p T}$: "
+        "one elbow, not two.",
         quantity="exponents of T and of d, less their predictions",
         target=near(0, tolerances.exponent),
         measured={
@@ -81,7 +83,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         },
         provided=agree,
         figure="unit_ball",
-        note="The learner is adaptive SGD, and it is told the norm of θ*. Not knowing it could only cost more.",
+        note="The learner is adaptive SGD, and it is told the norm of θ*. "
+        "Not knowing it could only cost more.",
     )
     radii = [_curve(*curve, reward=reward) for (dim, reward), curve in by_radius.items() if dim == d]
     tables = {

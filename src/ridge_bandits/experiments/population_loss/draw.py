@@ -9,8 +9,8 @@ from ridge_bandits.model import theory
 
 
 def monotonicity(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The counterexample's population loss, and its drift at small m from full-engine steps, with 95% intervals.
-    The drift changes sign where √(1 - σ²) passes the link's turning point.
+    """The counterexample's population loss, and its drift at small m from full-engine steps, with 95%
+    intervals. The drift changes sign where √(1 - σ²) passes the link's turning point.
     """
     figure, (losses, drifts) = plots.canvas(2)
     for series, (sigma, rows) in enumerate(data["loss"].groupby("sigma")):
@@ -30,8 +30,8 @@ def monotonicity(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def information_exponent(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The linear term of the loss under actions N(0, I/d). It is never 0, so each power has information exponent
-    1, but it falls as d^-p (dotted). The 95% intervals are smaller than the markers.
+    """The linear term of the loss under actions N(0, I/d). It is never 0, so each power has information
+    exponent 1, but it falls as d^-p (dotted). The 95% intervals are smaller than the markers.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["linear_term"]

@@ -10,7 +10,9 @@ from ridge_bandits.experiments.population_loss import Settings, Tolerances
 
 
 def _turns_positive(drifts: dict[float, Estimate]) -> Estimate:
-    """The σ above which the drift is positive: between the last that is surely negative and the next surely positive."""
+    """The σ above which the drift is positive: between the last that is surely negative and the next
+    surely positive.
+    """
     low = max((sigma for sigma, found in drifts.items() if found.high < 0), default=0.0)
     high = min((sigma for sigma, found in drifts.items() if sigma > low and found.low > 0), default=1.0)
     return Estimate((low + high) / 2, low, high)
@@ -38,14 +40,15 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="sec5.monotonicity",
             source="paper, Section 5",
-            statement=r"The population loss falls with $m$, and SGD climbs, only if $f$ is monotone on $[0, \sqrt{1-\sigma^2}]$.",
+            statement="The population loss falls with $m$, and SGD climbs, "
+            r"only if $f$ is monotone on $[0, \sqrt{1-\sigma^2}]$.",
             quantity="the σ above which the counterexample's drift is positive",
             target=near(predicted, tolerances.sigma),
             measured={f"d = {s.d}, m = {s.m:g}": turn[s.link]},
             controls={f"the monotone link {s.control_link}": turn[s.control_link]},
             provided={
-                f"at σ = {sigma:g} the loss {'falls' if sigma > predicted else 'does not fall'} throughout": fell
-                == (sigma > predicted)
+                f"at σ = {sigma:g} the loss {'falls' if sigma > predicted else 'does not fall'} "
+                "throughout": fell == (sigma > predicted)
                 for sigma, fell in falls.items()
             },
             figure="monotonicity",
@@ -54,7 +57,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="sec5.information-exponent",
             source="paper, Section 5 and Remark 5.2",
-            statement="Every monotone link has information exponent 1, yet for $x^p$ the loss's linear term scales as $d^{-p}$.",
+            statement="Every monotone link has information exponent 1, "
+            "yet for $x^p$ the loss's linear term scales as $d^{-p}$.",
             quantity="exponent of d in the linear term, plus p",
             target=near(0, tolerances.exponent),
             measured={f"x^{p}": interval(sweep.growth() + p) for p, sweep in terms.items()},

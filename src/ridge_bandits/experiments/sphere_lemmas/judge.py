@@ -25,7 +25,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="lemB.4.stein",
             source="paper, Lemma B.4",
-            statement=r"For a coordinate $X$ of the sphere, $\mathrm{E}[X f(X)] = \mathrm{E}[f'(X)(1-X^2)]/(d-1)$.",
+            statement="For a coordinate $X$ of the sphere, "
+            r"$\mathrm{E}[X f(X)] = \mathrm{E}[f'(X)(1-X^2)]/(d-1)$.",
             quantity="the left side over the right",
             target=near(1, tolerances.stein),
             measured={label(key): ratio for key, ratio in stein.items()},
@@ -36,7 +37,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="lemB.5.convex-order",
             source="paper, Lemma B.5",
-            statement=r"For convex $g$, $\mathrm{E}\,g(\langle\alpha, X\rangle^2)$ is no larger on the sphere than under $N(0, I/d)$.",
+            statement=r"For convex $g$, $\mathrm{E}\,g(\langle\alpha, X\rangle^2)$ is no larger on the "
+            "sphere than under $N(0, I/d)$.",
             quantity="the mean on the sphere over the Gaussian mean",
             target=at_most(1),
             measured={label(key): ratio for key, ratio in order.items() if key[0] != "sqrt(t)"},

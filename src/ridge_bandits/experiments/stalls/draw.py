@@ -22,8 +22,8 @@ def stalls(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def finite_arms(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median pulls to identify θ* among K arms, with 95% intervals, beside the bound for x². The link 10x² is the
-    control, and it may beat that bound.
+    """Median pulls to identify θ* among K arms, with 95% intervals, beside the bound for x². The link 10x² is
+    the control, and it may beat that bound.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["finite_arms"]

@@ -11,7 +11,9 @@ from ridge_bandits.model.links import as_link
 
 
 def _mean_square(link: str, d: int) -> float:
-    """μ = E f(X)², for a uniform action. For x^p it tends to a multiple of f(1/√d)², and it is exact at small d."""
+    """μ = E f(X)², for a uniform action. For x^p it tends to a multiple of f(1/√d)², and it is exact
+    at small d.
+    """
     x, weights = sphere.quadrature(d)
     return float(weights @ as_link(link)(x) ** 2)
 
@@ -43,7 +45,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         over_the_stall(
             id="talk.ucb-tiebreak",
             source="talk, lower bound for Eluder-UCB",
-            statement=r"With the adversarial tie-break, UCB's actions make no progress before $d/f(1/\sqrt{d})^2$ pulls.",
+            statement="With the adversarial tie-break, UCB's actions make no progress before "
+            r"$d/f(1/\sqrt{d})^2$ pulls.",
             measured={s.link: curves["adversarial tie-break"].exponent(over=stall)},
             controls={"adaptive SGD's burn-in": curves["adaptive SGD"].exponent(over=stall)},
         ),
@@ -61,12 +64,14 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                     over=stall
                 )
             },
-            note=f"The oracle predicts f(0) until its squared errors reach {s.allowance:g}·d. It needs to be improper.",
+            note=f"The oracle predicts f(0) until its squared errors reach {s.allowance:g}·d. "
+            "It needs to be improper.",
         ),
         Claim(
             id="talk.finite-arms",
             source="talk, lower bound for finite actions",
-            statement=r"With $K = \mathrm{poly}(d)$ arms, finding $\theta^\star$ still costs $\min(K, 1/f(1/\sqrt{d})^2)$ pulls.",
+            statement=r"With $K = \mathrm{poly}(d)$ arms, finding $\theta^\star$ still costs "
+            r"$\min(K, 1/f(1/\sqrt{d})^2)$ pulls.",
             quantity="median pulls over the bound with its constant, for x²",
             target=at_least(1),
             measured={
@@ -89,7 +94,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             measured={f"d from {s.ids_dims[0]} to {s.ids_dims[-1]}": ids.exponent()},
             kind="open",
             figure="stalls",
-            note=f"The posterior is {s.ids_particles} particles, and d is small: a burn-in this short is partly luck, which steepens the slope.",
+            note=f"The posterior is {s.ids_particles} particles, and d is small: "
+            "a burn-in this short is partly luck, which steepens the slope.",
         ),
     ]
     curves |= {f"{kind} oracle, {learner}": sweep for (kind, learner), sweep in oracles.items()} | {

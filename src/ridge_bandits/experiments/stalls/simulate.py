@@ -49,7 +49,9 @@ def sgd(s: Settings, seed: int, d: int) -> dict[str, Any]:
 
 
 def oracle_model(s: Settings, seed: int, learner: str, oracle: str, d: int) -> dict[str, Any]:
-    """The predictions of a proper oracle are free of noise, and a learner that knows so finds its vector at once."""
+    """The predictions of a proper oracle are free of noise, and a learner that knows so finds its
+    vector at once.
+    """
     factories: dict[str, Any] = {
         "uniform actions": LeastSquares,
         "Eluder-UCB": EluderUCB,

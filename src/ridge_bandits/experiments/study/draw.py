@@ -20,8 +20,8 @@ def link(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in from a uniform start, with 95% bootstrap intervals, beside the predicted bounds with their
-    constants left out. Hollow markers are from the leap engine; censored medians are not drawn.
+    """Median burn-in from a uniform start, with 95% bootstrap intervals, beside the predicted bounds with
+    their constants left out. Hollow markers are from the leap engine; censored medians are not drawn.
     """
     figure, (ax,) = plots.canvas(aspect=0.75)
     bounds = findings.tables["bounds"].replace([0, math.inf], math.nan)
@@ -41,8 +41,8 @@ def _paths(data: Results, s: Settings, quantity: str) -> Figure:
 
 
 def correlation(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The correlation of each learner's estimate with the truth: the median over runs, and the band that holds 80%
-    of them.
+    """The correlation of each learner's estimate with the truth: the median over runs, and the band that
+    holds 80% of them.
     """
     return _paths(data, s, "m")
 

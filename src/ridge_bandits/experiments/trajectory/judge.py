@@ -11,13 +11,15 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claim = Claim(
         id="fig1.trajectory",
         source="paper, Figure 1",
-        statement="With one constant learning rate, SGD on $x^3$ at $d = 20$ passes through burn-in and then learns.",
+        statement="With one constant learning rate, SGD on $x^3$ at $d = 20$ passes through burn-in and "
+        "then learns.",
         quantity=f"share of runs that end with m ≥ {tolerances.final_m:g}",
         target=at_least(tolerances.share_of_runs),
         measured={f"η = {s.eta:g}": share(published["final_m"] >= tolerances.final_m)},
         controls={f"η times {s.control_eta_factor:g}": share(control["final_m"] >= tolerances.final_m)},
         figure="figure1",
-        note="As in the paper, σ switches on the true correlation. The paper does not say how runs start; ours start at 1/√d.",
+        note="As in the paper, σ switches on the true correlation. The paper does not say how runs start; "
+        "ours start at 1/√d.",
     )
     switches = {part: estimate(published["switch"], quantile(part)) for part in (0.1, 0.5, 0.9)}
     return Findings([claim], {"figure1_pulls_to_switch": estimates(switches, "quantile")})

@@ -9,8 +9,8 @@ from ridge_bandits.model.talk_bounds import lower_trajectory
 
 
 def trajectory_bound(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each learner's median correlation, with 80% of runs, under the talk's curve. On the link that is linear below
-    0 and cubic above, uniform actions pass the curve as printed, but not the corrected one.
+    """Each learner's median correlation, with 80% of runs, under the talk's curve. On the link that is linear
+    below 0 and cubic above, uniform actions pass the curve as printed, but not the corrected one.
     """
     figure, axes = plots.canvas(2, sharey=True)
     for ax, link, title in zip(

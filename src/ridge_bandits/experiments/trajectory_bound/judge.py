@@ -18,7 +18,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claim = Claim(
         id="talk.lower-bound",
         source="talk, formal lower bound",
-        statement=r"No learner passes $\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) f(\varepsilon_t)^2$, once $f(\varepsilon)$ is read as $\max|f(\pm\varepsilon)|$.",
+        statement=r"No learner passes $\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) f(\varepsilon_t)^2$, "
+        r"once $f(\varepsilon)$ is read as $\max|f(\pm\varepsilon)|$.",
         quantity="share of runs whose estimate ever passes the curve",
         target=at_most(s.looks * s.delta),
         measured={label(key): value for key, value in found.items()},
@@ -29,7 +30,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         },
         kind="lower bound",
         figure="trajectory_bound",
-        note=f"The constant c = {s.c:g} is what a Gaussian tail needs, and δ = {s.delta:g} for each of {s.looks} looks at the "
-        "estimate. As printed the bound fails: a link that is steep below 0 teaches a learner from that side.",
+        note=f"The constant c = {s.c:g} is what a Gaussian tail needs, "
+        f"and δ = {s.delta:g} for each of {s.looks} looks at the "
+        "estimate. As printed the bound fails: a link that is steep below 0 teaches a learner from that "
+        "side.",
     )
     return Findings([claim], {"trajectory_crossings": estimates(found, "link", "learner")})

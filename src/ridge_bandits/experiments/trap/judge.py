@@ -26,7 +26,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claim = Claim(
         id="prop5.1.trapped",
         source="paper, Proposition 5.1",
-        statement=r"On the non-monotone link, with $\eta \le c/\log(T/\delta)$, SGD keeps $m \le 0.2$ with probability $1 - \delta$.",
+        statement=r"On the non-monotone link, with $\eta \le c/\log(T/\delta)$, "
+        r"SGD keeps $m \le 0.2$ with probability $1 - \delta$.",
         quantity="share of runs that escape",
         target=at_most(s.delta),
         measured={
@@ -35,7 +36,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         },
         controls={f"the monotone link {s.control_link}": share(by_role["control"]["escaped"])},
         figure="trap",
-        note=f"Here c = {s.c:g} and δ = {s.delta:g}. At T = {longest:g} the trap stops holding at η = {breaking[longest]}.",
+        note=f"Here c = {s.c:g} and δ = {s.delta:g}. At T = {longest:g} the trap stops holding at η = "
+        f"{breaking[longest]}.",
     )
     shares = {key: share(rows["escaped"]) for key, rows in by_role["sweep"].groupby(["horizon", "eta"])}
     thresholds = estimates(breaking, "horizon")

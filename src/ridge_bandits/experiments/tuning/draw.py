@@ -7,8 +7,8 @@ from ridge_bandits.experiments.tuning import Settings
 
 
 def tuning(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The median correlation, with 80% of runs, and the two fixed schedules' η and σ. The adaptive schedule starts
-    uniformly; the others start at 1/√d.
+    """The median correlation, with 80% of runs, and the two fixed schedules' η and σ. The adaptive schedule
+    starts uniformly; the others start at 1/√d.
     """
     figure, (correlation, rate, exploration) = plots.canvas(3, aspect=1.1)
     paths = data["paths"].query("t >= 100")

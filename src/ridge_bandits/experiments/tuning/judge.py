@@ -45,11 +45,13 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claims = [
         succeeds(
             id="beyond.tuned",
-            statement=f"A tuned schedule succeeds with {tolerances.speedup:g} times fewer pulls than the authors' takes.",
+            statement=f"A tuned schedule succeeds with {tolerances.speedup:g} times fewer pulls than the "
+            "authors' takes.",
             measured={f"{pulls['tuned']:,.0f} pulls": success["tuned"]},
             controls={"the authors' schedule, cut to that length": share(early["m"] >= s.target)},
             provided={f"it is {speedup:.2f} times shorter": speedup >= tolerances.speedup},
-            note=f"It takes {pulls['tuned']:,.0f} pulls. The authors' takes {pulls['authors']:,.0f}, and succeeds in {success['authors']}.",
+            note=f"It takes {pulls['tuned']:,.0f} pulls. The authors' takes {pulls['authors']:,.0f}, "
+            f"and succeeds in {success['authors']}.",
         ),
         succeeds(
             id="beyond.adaptive",
@@ -61,7 +63,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="beyond.adaptive-scaling",
             source="this project",
-            statement=r"Untouched, the adaptive schedule keeps burn-in $d^p$ and regret $d\sqrt{T}$ on other links.",
+            statement=r"Untouched, the adaptive schedule keeps burn-in $d^p$ and regret $d\sqrt{T}$ on "
+            "other links.",
             quantity="exponents, less their predictions",
             target=near(0, tolerances.exponent),
             measured=errors,

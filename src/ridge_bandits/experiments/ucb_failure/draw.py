@@ -7,8 +7,9 @@ from ridge_bandits.experiments.ucb_failure import Settings
 
 
 def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in over d^p, with 95% intervals: level for SGD, rising as d for Eluder-UCB and least squares.
-    Lemma 4.2's points (hollow: the leap engine) are first passages from 1/√d; the others start uniformly.
+    """Median burn-in over d^p, with 95% intervals: level for SGD, rising as d for Eluder-UCB and least
+    squares. Lemma 4.2's points (hollow: the leap engine) are first passages from 1/√d; the others start
+    uniformly.
     """
     figure, axes = plots.canvas(len(s.powers))
     for ax, (p, table) in zip(axes, findings.tables["ucb_burn_in"].groupby("p"), strict=True):

@@ -44,7 +44,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="talk.noninteractive",
             source="talk; paper, Section 1.1",
-            statement="Least squares on uniform actions, like any non-interactive learner, needs $d^{p+1}$ pulls for $x^p$.",
+            statement="Least squares on uniform actions, like any non-interactive learner, "
+            "needs $d^{p+1}$ pulls for $x^p$.",
             quantity="exponent of d in the median burn-in, less p",
             target=at_least(1, tolerances.exponent),
             measured={f"x^{w.p}": interval(growth(w, "least squares") - w.p) for w in s.powers},

@@ -18,7 +18,9 @@ def _surface(rows: pd.DataFrame, value: str) -> dict[tuple[int, float], Array]:
 
 
 def _exponents(cells: dict[tuple[int, float], Array]) -> tuple[Array, Array]:
-    """In the horizon, averaged over d; and in d - 1, the number of directions to learn, averaged over horizons."""
+    """In the horizon, averaged over d; and in d - 1, the number of directions to learn, averaged over
+    horizons.
+    """
     dims, horizons = (sorted(set(values)) for values in zip(*cells, strict=True))
     in_t = np.mean([exponent(horizons, [cells[d, t] for t in horizons]) for d in dims], axis=0)
     if len(dims) == 1:
@@ -60,7 +62,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="talk.etc",
             source="talk, learning phase",
-            statement=r"Explore-then-commit has squared error $d^2/(n f'(1)^2)$ after $n$ rounds, and regret $d\sqrt{T}$.",
+            statement="Explore-then-commit has squared error $d^2/(n f'(1)^2)$ after $n$ rounds, "
+            r"and regret $d\sqrt{T}$.",
             measured=measured,
             controls={
                 "exploring for T^(3/4)": interval(

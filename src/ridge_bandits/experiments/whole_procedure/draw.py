@@ -23,8 +23,9 @@ def initial_test(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def whole_procedure(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The whole procedure over the leading term of Corollary 1.7's bound, which predicts that no curve keeps rising, with the initial
-    test's median share apart. Hollow markers are from the leap engine; bars are 95% intervals.
+    """The whole procedure over the leading term of Corollary 1.7's bound, which predicts that no curve keeps
+    rising, with the initial test's median share apart. Hollow markers are from the leap engine; bars are 95%
+    intervals.
     """
     figure, axes = plots.canvas(2)
     for ax, name in zip(axes, ["pulls", "regret"], strict=True):

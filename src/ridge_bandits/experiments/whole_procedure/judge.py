@@ -58,7 +58,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     test = Claim(
         id="cor1.7.initial-test",
         source="paper, Corollary 1.7",
-        statement=r"A test certifies $m \ge 1/\sqrt{d}$ in $(f(1/\sqrt{d}) - f(0))^{-2}$ pulls, which the integral dominates.",
+        statement=r"A test certifies $m \ge 1/\sqrt{d}$ in $(f(1/\sqrt{d}) - f(0))^{-2}$ pulls, "
+        "which the integral dominates.",
         quantity="exponent of d in the least cost over the stated one",
         target=near(0, tolerances.exponent),
         measured={
@@ -74,7 +75,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             for link, found in dominated.items()
         },
         figure="initial_test",
-        note=f"The cost is that of the smallest batch for which at most {s.test_error:.0%} of accepted starts are too low.",
+        note=f"The cost is that of the smallest batch for which at most {s.test_error:.0%} of accepted "
+        "starts are too low.",
     )
     exploration, pulls = _goal(
         data,
@@ -83,7 +85,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         "exploration",
         "pulls",
         source="paper, Corollary 1.7(1)",
-        statement=r"From a uniform start, $m \ge 1 - \varepsilon$ takes a multiple of the integral plus $d^2/\varepsilon$ pulls.",
+        statement=r"From a uniform start, $m \ge 1 - \varepsilon$ takes a multiple of the integral plus "
+        r"$d^2/\varepsilon$ pulls.",
     )
     regret, regrets = _goal(
         data,
