@@ -108,7 +108,8 @@ stalls:
   ids_runs: 24
 
 tuning:
-  scaling_dims: {exact: [32], leap: [32, 256, 4096]}
+  runs: 30000
+  scaling_dims: {exact: [24], leap: [24, 256, 4096]}
 
 comparison:
   links: [x^3]

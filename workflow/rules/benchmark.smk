@@ -14,7 +14,7 @@ rule time_part:
     localrule: True
     conda:
         ENVIRONMENT
-    threads: workflow.cores or 1
+    threads: 1024  # Snakemake lowers this to the cores that it has
     script:
         "../scripts/benchmark.py"
 

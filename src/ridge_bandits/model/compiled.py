@@ -17,6 +17,9 @@ from ridge_bandits.model.sources import sources
 Function = TypeVar("Function", bound=Callable[..., Any])
 # NumPy's error model drops the zero-division branches that would stop vectorisation.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}
+# Every callee is inlined. A real call would reach one copy of it just after compiling, and another copy,
+# which rounds differently, once the caller comes from the cache.
+_SELF_CONTAINED = OPTIONS | {"forceinline": True}
 
 
 @cache
@@ -35,7 +38,7 @@ class _LockedCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls: cached on disk, and releasing the GIL."""
-    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_SELF_CONTAINED)(function)
     folder, users_folder = _cache_folder(Path(inspect.getfile(function)).resolve()), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
     try:
@@ -47,10 +50,10 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Compile a helper into the kernels that call it. Python cannot call it."""
-    return numba.njit(forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS)(function)
+    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_SELF_CONTAINED)(function)
 
 
 def summing(function: Function) -> Function:
     """As `inlined`, but sums may be reordered, which lets reductions vectorise."""
-    options = OPTIONS | {"fastmath": {"contract", "reassoc", "nsz"}}
+    options = _SELF_CONTAINED | {"fastmath": {"contract", "reassoc", "nsz"}}
     return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function)

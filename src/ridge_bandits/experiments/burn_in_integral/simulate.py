@@ -15,7 +15,7 @@ def plan(s: Settings) -> Iterator[Point]:
     for link, at in product([*s.convex_links, *s.even_links], s.dims.pairs()):
         yield Point(passage, link=link, **at)
     for noise in [*LAWS, "control"]:
-        yield Point(under_noise, noise=noise)
+        yield Point(under_noise, noise=noise, d=s.dims.exact[-1])
 
 
 def _pulls(s: Settings, link: str, d: int, runs: int, pace: float = 1, **options: Any) -> dict[str, Any]:
@@ -28,8 +28,6 @@ def passage(s: Settings, seed: int, link: str, engine: str, d: int) -> dict[str,
     return _pulls(s, link, d, s.runs.on(engine), seed=seed, engine=engine)
 
 
-def under_noise(s: Settings, seed: int, noise: str) -> dict[str, Any]:
+def under_noise(s: Settings, seed: int, noise: str, d: int) -> dict[str, Any]:
     law, pace = ("gaussian", 0.5) if noise == "control" else (noise, 1)
-    return _pulls(
-        s, s.convex_links[0], s.dims.exact[-1], s.noise_runs, pace, seed=seed, engine="exact", noise=law
-    )
+    return _pulls(s, s.convex_links[0], d, s.noise_runs, pace, seed=seed, engine="exact", noise=law)

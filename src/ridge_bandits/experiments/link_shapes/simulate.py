@@ -37,7 +37,7 @@ def plan(s: Settings) -> Iterator[Point]:
 
 
 def sgd(s: Settings, seed: int, family: str, name: str, link: str, engine: str, d: int) -> dict[str, Any]:
-    at_small_d = d <= s.relu_dims.exact[-1]  # where the engines are compared, and times vary most
+    at_small_d = d <= 200  # where the engines are compared, and times vary most
     horizon = 1e60 if engine == "leap" else 100 * d**3
     return {
         "pulls": first_passage(

@@ -67,7 +67,7 @@ def exploration(s: Settings, seed: int, regime: str, engine: str, d: int) -> dic
 def regret(s: Settings, seed: int, regime: str, engine: str, d: int) -> dict[str, Any]:
     """With the long horizon, d√T outgrows the integral."""
     integral = theory.burn_in_integral(s.link, d)
-    pulls = integral if regime == "burn-in" else (integral / d) ** 2 * (d / s.dims.leap[0]) ** 4
+    pulls = integral if regime == "burn-in" else (integral / d) ** 2 * (d / 8) ** 4
     table = whole_procedure(s.link, d, "regret", math.ceil(pulls), _runs(s, d), seed, engine=engine, points=2)
     last = table.groupby("run").last()
     return {

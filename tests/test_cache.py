@@ -1,0 +1,24 @@
+import os
+import subprocess
+import sys
+
+EVERY_KERNEL = """
+import hashlib, numpy as np, ridge_bandits as rb
+found = [rb.dissect("x^3", 21, 0.3, 0.5, 0.1, 100, 0), rb.tune("x^3", 7, 0.8, 0.6, 0, progress=False).columns()]
+for engine in ("full", "exact", "leap"):
+    for d in (9, 40):
+        found.append(rb.simulate("x^3", d, [(5000, 0.01, 0.5)], 8, seed=0, engine=engine))
+    found.append(rb.simulate("x^3", 40, "adaptive", 8, seed=0, engine=engine, horizon=5000))
+found.append(rb.simulate("x", 9, [(1e9, 0.01, 0.5)], 8, seed=0, engine="leap"))
+found += [rb.play(learner, "x^3", 21, 3000, seed=0) for learner in (rb.SGD, rb.EluderUCB)]
+print([hashlib.sha256(np.asarray(values).tobytes()).hexdigest()[:8] for values in found])
+"""
+
+
+def test_results_are_the_same_bits_just_after_compiling_and_from_the_cache(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    cold, warm = (
+        subprocess.check_output([sys.executable, "-c", EVERY_KERNEL], env=environment) for _ in range(2)
+    )
+    assert list(tmp_path.rglob("*.nbc"))
+    assert cold == warm
