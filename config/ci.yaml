@@ -86,7 +86,7 @@ direction_search:
   dims: [64, 256]
 
 warm_start:
-  dims: [16, 48]
+  dims: [8, 48]
   etc_horizons: [1e16, 1e20]
   ucb_horizons: [1e8, 1e9]
   etc_runs: 256

@@ -34,6 +34,7 @@ def test_the_cubic_needs_at_most_15000_pulls():
         ("x^2", 8, 0.95, 0.8, {"m1": "random"}),
         ("tanh(2x)", 6, 0.9, 0.9, {"noise": 0.3}),
         ("x^3", 200, 0.8, 0.9, {}),
+        ("x^5", 40, 0.9, 0.9, {}),
     ],
 )
 def test_the_promise_is_kept_without_waste(link, d, target, confidence, options):
@@ -79,6 +80,7 @@ def test_the_adaptive_schedule_meets_its_goal_on_the_cubic():
         ("x", 3, 1),
         ("x^2", 100, 1),
         ("x^5", 1000, 1),
+        ("x^9", 32, 1),
         ("100x^3 + 7", 20, 1),
         ("tanh(3x)", 30, 0.1),
         ("x^3", 20, 0),

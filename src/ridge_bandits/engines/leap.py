@@ -14,10 +14,9 @@ from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, res
 from ridge_bandits.engines.draws import one_gaussian, one_uniform
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, kernel
-from ridge_bandits.model.moments import Problem, distance_to_kink, workspace
+from ridge_bandits.model.moments import LARGEST_STEP, Problem, distance_to_kink, workspace
 from ridge_bandits.model.schedules import Schedule
 
-LARGEST_STEP = 0.1  # of √(E g²). The terms that the diffusion drops are about 2·E g² of those it keeps.
 MAX_LEAPS = 3_000_000
 DONE, STEPS_TOO_LARGE, TOO_MANY_LEAPS = range(3)
 

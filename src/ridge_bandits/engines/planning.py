@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ridge_bandits.engines.course import LANES
-from ridge_bandits.engines.leap import LARGEST_STEP
 from ridge_bandits.model.arguments import MAX_VECTOR_D
 from ridge_bandits.model.links import GRID, Link
+from ridge_bandits.model.moments import LARGEST_STEP
 from ridge_bandits.model.stages import Stages
 
 ENGINES = ("auto", "full", "exact", "leap")

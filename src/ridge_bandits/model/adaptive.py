@@ -13,7 +13,7 @@ from scipy.special import expit, logit
 
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.moments import Moments, problem, tabulate
+from ridge_bandits.model.moments import LARGEST_STEP, Moments, problem, tabulate
 from ridge_bandits.model.schedules import Schedule
 from ridge_bandits.model.stages import Stages, stage_table
 
@@ -27,6 +27,7 @@ LAG = 0.1  # how far the guess may trail m, in log odds
 MEASURING_WEIGHT = 0.02  # in the choice of σ: a wide one may climb fast, yet say little about m
 PROBE_ERROR = 1 / 16  # of the link's range on [0, 1]
 PROBE_SHARE = 0.05  # the most that row 0 may add to the climb from a cold start
+LONG_CLIMB = 5e4  # pulls
 _TILTS = np.linspace(0.1, 1, 32)
 _WIDEST_TILT = math.acos(0.03)
 
@@ -81,6 +82,10 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
     stages["expected"] = link.top - step.regret[best]
     stages["window"] = np.maximum(time_to_measure[best], LAG * time_to_climb[best]).clip(2 * PULLS_PER_UPDATE)
     stages["response"] = 1 / (stages["window"] * reward_slope[best] * ROW_SPACING)
+    # After a long climb, haste gains nothing, and small steps let the leap engine follow the whole run.
+    size = k[best] * np.hypot(stages["value"] - stages["expected"], noise_scale)
+    late = (np.cumsum(stages["window"]) > LONG_CLIMB) & (size > LARGEST_STEP)
+    stages["eta"][late] *= 0.9 * LARGEST_STEP / size[late]
     stages["level"] = link(expit(guess[rows, 0]))
 
     cold_climb = ROW_SPACING * time_to_climb[best][guess[rows, 0] < logit(0.9)].sum()

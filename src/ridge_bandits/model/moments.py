@@ -15,6 +15,7 @@ from ridge_bandits.model.compiled import inlined, kernel, summing
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.native_link import address, apply
 
+LARGEST_STEP = 0.1  # of √(E g²). The terms that this expansion drops are about 2·E g² of those it keeps.
 _SMOOTH_NODES, _KINK_NODES = 40, 512
 _NEAR_TOP = 1e-8  # closer to 1 than this, f(1) - f(a) cancels and its tangent is the more accurate
 _NOISE_FLOOR = 1e-20  # without any noise the angle would shrink for ever

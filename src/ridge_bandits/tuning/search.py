@@ -137,6 +137,10 @@ class Search:
             options=options,
         )
 
+    def leaps_per_run(self, residual: float) -> float:
+        """Roughly: the leap engine takes 50 each time that the steps have moved θ by a radian."""
+        return 50 * residual**2 * float(np.exp(self.plan[:, 0] + 2 * self.plan[:, 1]).sum())
+
     def schedule(self) -> Schedule:
         log_steps, log_k, tilt = self.plan.T
         eta = np.exp(log_k) / np.abs(np.sin(tilt) * self.chain.link.derivative(np.cos(tilt)))

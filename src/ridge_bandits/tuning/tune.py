@@ -8,10 +8,10 @@ import numpy as np
 from scipy.special import betaincinv
 from tqdm.auto import tqdm
 
-from ridge_bandits.engines.leap import LARGEST_STEP
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.model.arguments import choice, dimension, entropy, real, stream
 from ridge_bandits.model.links import GRID, Link, as_link
+from ridge_bandits.model.moments import LARGEST_STEP
 from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.schedules import Schedule
 from ridge_bandits.tuning.chain import Chain
@@ -21,6 +21,8 @@ MAX_TARGET, MAX_CONFIDENCE = 1 - 1e-9, 0.9999
 _LONGEST_EXACT = 1e5  # pulls; beyond them the leap engine is the faster
 _LARGEST_K = 0.3  # beyond it the chain is a poor guide
 _CHEAP = 6e8  # run-steps: about a second
+_CALIBRATION_LEAPS, _CHECK_LEAPS = 3e7, 2e7  # the most in one set of runs: about ten seconds
+_MOST_RUNS = 12_000  # unless they are cheap, or the confidence needs more
 _MARGIN = 3.5  # standard errors above the confidence, at which the check on fresh runs rarely fails
 
 Successes = Callable[[float, int], int]  # of a schedule with that much more effort, in that many fresh runs
@@ -58,11 +60,11 @@ def _calibrate(successes: Successes, aim: float, runs: int) -> float:
     return min(high, 1e3)
 
 
-def _verify(successes: Successes, effort: float, confidence: float, runs: int) -> float:
-    """Add effort until fresh runs put the success rate above the confidence, at the 97.5% level."""
+def _verify(successes: Successes, effort: float, confidence: float, runs: int, level: float) -> float:
+    """Add effort until fresh runs put this quantile of the success rate above the confidence."""
     for attempt in range(6):
         won = successes(effort, runs)
-        if won and betaincinv(won, runs - won + 1, 0.025) >= confidence:
+        if won and betaincinv(won, runs - won + 1, level) >= confidence:
             return effort
         effort *= 1 + 0.01 * 2**attempt
     raise ValueError(
@@ -99,7 +101,7 @@ def tune(
     if start is not None and link.score(start) >= target:
         return Schedule([(1, 0, 0)])
 
-    runs = math.ceil(max(min(300 / min(1 - confidence, 0.1), 12_000), 60 / (1 - confidence)))
+    runs = math.ceil(max(min(300 / min(1 - confidence, 0.1), _MOST_RUNS), 60 / (1 - confidence)))
     residual = math.hypot(np.ptp(link(GRID[GRID >= 0])), noise.scale)
     with tqdm(desc="tune: optimising", unit=" trials", disable=not progress, leave=False) as bar:
         search = Search(
@@ -127,7 +129,13 @@ def tune(
             bar.update()
             return won
 
-        return _with_effort(
-            schedule,
-            _verify(successes, _calibrate(successes, _aim(confidence, runs), runs), confidence, runs),
-        )
+        leaps = search.leaps_per_run(residual) * (engine == "leap")
+        if leaps * min(runs, _MOST_RUNS) > _CALIBRATION_LEAPS:
+            # Waiting for a rare escape is slow to simulate, and it is where the chain is at its best. So trust
+            # the chain, unless the runs that we can afford refute it.
+            effort = _verify(successes, 1.0, confidence, max(100, int(_CHECK_LEAPS / leaps)), level=0.9)
+        else:
+            effort = _verify(
+                successes, _calibrate(successes, _aim(confidence, runs), runs), confidence, runs, level=0.025
+            )
+        return _with_effort(schedule, effort)
