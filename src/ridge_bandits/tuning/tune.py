@@ -23,6 +23,7 @@ _LARGEST_K = 0.3  # beyond it the chain is a poor guide
 _CHEAP = 6e8  # run-steps: about a second
 _CALIBRATION_LEAPS, _CHECK_LEAPS = 3e7, 2e7  # the most in one set of runs: about ten seconds
 _MOST_RUNS = 12_000  # unless they are cheap, or the confidence needs more
+_MOST_EFFORT = 10.0  # the chain is never this far off, unless the goal is out of reach
 _MARGIN = 3.5  # standard errors above the confidence, at which the check on fresh runs rarely fails
 
 Successes = Callable[[float, int], int]  # of a schedule with that much more effort, in that many fresh runs
@@ -45,7 +46,7 @@ def _with_effort(schedule: Schedule, effort: float) -> Schedule:
 def _calibrate(successes: Successes, aim: float, runs: int) -> float:
     """Bisect on the effort. Each trial stops as soon as it is clearly on one side of the aim."""
     low, high, effort, stride = 0.0, math.inf, 1.0, 1.1
-    while high > 1.002 * low and 1e-3 < effort < 1e3:
+    while high > 1.002 * low and 1e-2 < effort < _MOST_EFFORT:
         won = tried = 0
         for batch in (runs // 32, runs // 8, runs // 4, runs * 5 // 8):
             won, tried = won + successes(effort, batch), tried + batch
@@ -57,7 +58,7 @@ def _calibrate(successes: Successes, aim: float, runs: int) -> float:
         low, high = (low, effort) if surplus > 0 else (effort, high)
         effort = low * stride if high == math.inf else high / stride if low == 0 else math.sqrt(low * high)
         stride = min(stride**1.5, 4)
-    return min(high, 1e3)
+    return min(high, _MOST_EFFORT)
 
 
 def _verify(successes: Successes, effort: float, confidence: float, runs: int, level: float) -> float:
