@@ -31,10 +31,9 @@ rule run_notebook:
     conda:
         ENVIRONMENT
     params:
-        python=sys.executable,
         results=subpath(input.ledger, parent=True),
     shell:
-        "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {params.python:q} -m jupytext"
+        "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {sys.executable:q} -m jupytext"
         ' --to ipynb --execute --run-path "$PWD" --output {output:q} {input.notebook:q} > {log:q} 2>&1'
         " || (tail -n 5 {log:q} >&2; exit 1)"
 
