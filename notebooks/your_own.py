@@ -26,10 +26,14 @@ link, d, horizon = "tanh(2x)^3", 10, 10_000
 pd.DataFrame(rb.assumptions(link).values())
 
 # %%
-{"pulls that suffice": rb.upper_integral(link, d), "pulls that are needed": rb.lower_integral(link, d)}
+pd.DataFrame(
+    {"d": n, "upper": rb.upper_integral(link, n), "lower": rb.lower_integral(link, n)}
+    for n in (10, 100, 1000)
+)
 
 # %% [markdown]
-# Both bounds leave out their constants. For a number that you can use, tune a schedule.
+# Both bounds on burn-in leave out their constants, so only their growth in $d$ means anything.
+# For a number that you can use, tune a schedule.
 
 # %%
 schedule = rb.tune(link, d, target=0.9, confidence=0.9, m1="random", seed=0, progress=False)
@@ -66,8 +70,8 @@ runs = {
 figure, axes = plots.canvas(2)
 for ax, quantity in zip(axes, ["m", "regret"], strict=True):
     for series, (name, table) in enumerate(runs.items()):
-        plots.band(ax, table, quantity, series, name)
-    plots.finish(ax, "pulls $t$", quantity, log="")
+        plots.band(ax, table[table["t"] > 0], quantity, series, name)
+    plots.finish(ax, "pulls $t$", quantity, log="x")
 plots.legend_below(figure)
 display(figure)
 

@@ -4,7 +4,8 @@ import sys
 
 EVERY_KERNEL = """
 import hashlib, numpy as np, ridge_bandits as rb
-found = [rb.dissect("x^3", 21, 0.3, 0.5, 0.1, 100, 0), rb.tune("x^3", 7, 0.8, 0.6, 0, progress=False).columns()]
+found = [rb.dissect("x^3", 21, 0.3, 0.5, 0.1, 100, 0)]
+found.append(rb.tune("x^3", 7, 0.8, 0.6, 0, progress=False).columns())
 for engine in ("full", "exact", "leap"):
     for d in (9, 40):
         found.append(rb.simulate("x^3", d, [(5000, 0.01, 0.5)], 8, seed=0, engine=engine))

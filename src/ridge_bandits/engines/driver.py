@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ridge_bandits.engines import exact, full, leap
 from ridge_bandits.engines.course import LANES, Block, Course, Log, begin, new_blocks

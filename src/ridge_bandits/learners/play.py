@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ridge_bandits.learners.bandit import Bandit
 from ridge_bandits.learners.protocol import Factory, Player

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import betaincinv
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.model.arguments import choice, dimension, entropy, real, stream
@@ -132,8 +132,8 @@ def tune(
 
         leaps = search.leaps_per_run(residual) * (engine == "leap")
         if leaps * min(runs, _MOST_RUNS) > _CALIBRATION_LEAPS:
-            # Waiting for a rare escape is slow to simulate, and it is where the chain is at its best. So trust
-            # the chain, unless the runs that we can afford refute it.
+            # Waiting for a rare escape is slow to simulate, and it is where the chain is at its best.
+            # So trust the chain, unless the runs that we can afford refute it.
             effort = _verify(successes, 1.0, confidence, max(100, int(_CHECK_LEAPS / leaps)), level=0.9)
         else:
             effort = _verify(

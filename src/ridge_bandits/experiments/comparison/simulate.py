@@ -76,9 +76,9 @@ def _published_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd
     times, pulls, paths = _times(s, s.horizons[-1]), [], []
     for run, rows in table.groupby("run"):
         pulls.append(rows["t"].where(rows["m"] >= s.level, math.inf).min())
-        t = np.append(0, rows["t"])
-        along = {name: np.interp(times, t, np.append(0, rows[name])) for name in ("m", "regret")}
-        paths.append(pd.DataFrame({"run": run, "t": times, **along}))
+        m = np.interp(times, rows["t"], rows["m"], left=0)  # there is no estimate during the test
+        regret = np.interp(times, np.append(0, rows["t"]), np.append(0, rows["regret"]))
+        paths.append(pd.DataFrame({"run": run, "t": times, "m": m, "regret": regret}))
     return _rows(pulls, pd.concat(paths), table.attrs["engine"])
 
 
