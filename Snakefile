@@ -1,4 +1,4 @@
-"""Rerun every experiment, and give every claim a verdict:  snakemake --cores 8"""
+# Rerun every experiment, and give every claim a verdict:  snakemake --cores 8
 
 from snakemake.utils import min_version
 
