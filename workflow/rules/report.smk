@@ -30,10 +30,12 @@ rule run_notebook:
     localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        python=sys.executable,  # as a parameter, another spelling of its path would rerun the rule
     params:
         results=subpath(input.ledger, parent=True),
     shell:
-        "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {sys.executable:q} -m jupytext"
+        "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {resources.python:q} -m jupytext"
         ' --to ipynb --execute --run-path "$PWD" --output {output:q} {input.notebook:q} > {log:q} 2>&1'
         " || (tail -n 5 {log:q} >&2; exit 1)"
 
