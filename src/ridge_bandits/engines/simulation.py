@@ -21,6 +21,7 @@ from ridge_bandits.model.arguments import (
     dimension,
     entropy,
     real,
+    starting_correlation,
     stream,
     whole,
 )
@@ -55,11 +56,11 @@ class Trace:
 
 
 def _starts(m1: Any, d: int, runs: int, seed: int) -> Array:
-    if isinstance(m1, str):
-        choice("m1, unless it is a correlation in [-1, 1],", m1, ["random"])
-        return sphere.coordinate(d, stream(seed, _STARTS_STREAM), runs)
     if np.ndim(m1) == 0:
-        return np.full(runs, d**-0.5 if m1 is None else real("m1", m1, -1, 1))
+        start = starting_correlation(m1, d)
+        if start is None:
+            return sphere.coordinate(d, stream(seed, _STARTS_STREAM), runs)
+        return np.full(runs, start)
     if len(m1) != runs:
         raise ValueError(f"m1 must be one correlation, or one for each of the {runs} runs, not {len(m1)}")
     return np.array([real("m1", m, -1, 1) for m in m1])

@@ -59,6 +59,14 @@ def choice(name: str, value: Any, options: Iterable[str]) -> str:
     return value
 
 
+def starting_correlation(m1: Any, d: int) -> float | None:
+    """1/√d by default, and None for "random": a uniform start."""
+    if isinstance(m1, str):
+        choice("m1, unless it is a correlation in [-1, 1],", m1, ["random"])
+        return None
+    return d**-0.5 if m1 is None else real("m1", m1, -1, 1)
+
+
 def entropy(seed: Any) -> int:
     """The seed as a number; a fresh one for None."""
     if seed is None:

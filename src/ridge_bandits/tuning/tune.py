@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 from tqdm import tqdm
 
 from ridge_bandits.engines.simulation import trace
-from ridge_bandits.model.arguments import choice, dimension, entropy, real, stream
+from ridge_bandits.model.arguments import dimension, entropy, real, starting_correlation, stream
 from ridge_bandits.model.links import GRID, Link, as_link
 from ridge_bandits.model.moments import LARGEST_STEP
 from ridge_bandits.model.noise import Noise, as_noise
@@ -96,9 +96,7 @@ def tune(
                 f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, "
                 "1 is out of reach"
             )
-    if isinstance(m1, str):
-        choice("m1, unless it is a correlation in [-1, 1],", m1, ["random"])
-    start = None if isinstance(m1, str) else d**-0.5 if m1 is None else real("m1", m1, -1, 1)
+    start = starting_correlation(m1, d)
     if start is not None and link.score(start) >= target:
         return Schedule([(1, 0, 0)])
 
