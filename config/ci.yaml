@@ -20,14 +20,18 @@ convex_burn_in:
     - {p: 5, c: 0.03, dims: {exact: [7, 8], leap: [7, 8, 256, 4096, 2^16]}}
   runs: {exact: 1024, leap: 1024}
 
-ucb_failure:  # too small a d for the exponent: check that it is at least p + 1/2, and that UCB falls behind SGD
+ucb_failure:
   powers:
-    - {p: 2, dims: [16, 48], fit_from: 16, horizon: 1}
-    - {p: 3, dims: [8, 32], fit_from: 8, horizon: 0.2}
-  runs: 96
-  baseline_runs: 96
-  sgd_runs: 4096
-  tolerances: {two_sided: false}
+    - {p: 2, dims: [32, 64, 128], fit_from: 32, horizon: 3}
+    - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.7}
+  sweep: {dims: [16, 64], widths: [1, 1.4, 2], rates: [0.08], runs: 40}
+  races: [{p: 2, d: 384}]
+  diversities: [4, 16]
+  exact_dims: [16]
+  runs: 16
+  least_runs: 4
+  baseline_runs: 128
+  tie_break_runs: 12
 
 trap:
   horizons: [2e4, 2e5]
@@ -70,9 +74,7 @@ whole_procedure:
 nonconvex: {plateau_slopes: [0.01, 0.3]}
 
 isotropic_sgd:
-  dims: [16, 32]
-  runs: 1024
-  tolerances: {fit_from: 16}
+  dims: [24, 48]
 
 phase_transition:
   exact_d: 20

@@ -30,7 +30,7 @@ experiments:
 
 learners: {}  # your own, as  name: "file.py:Class"
 style: {width: 6.8, font: DejaVu Sans, font_size: 9}  # inches, and points
-jobs: {shards: {study: 2, ucb_failure: 2, comparison: 2}, threads: 1, mem_mb: 1000, runtime: 30}  # runtime is in minutes
+jobs: {shards: {study: 2, ucb_failure: 4, comparison: 3}, threads: 1, mem_mb: 1000, runtime: 30}  # runtime is in minutes
 
 # What the `study` target studies.
 link: x^3
@@ -100,17 +100,26 @@ convex_burn_in:
     share_of_runs: 0.9  # a median says little of a schedule that often fails
 
 ucb_failure:
-  powers:  # `horizon` times d^(p+1) censors a run. Medians stay below it, and UCB's cost grows as its square.
-    - {p: 2, dims: [8, 16, 24, 32, 48, 64], fit_from: 24, horizon: 1}
-    - {p: 3, dims: [8, 16, 24, 32, 48], fit_from: 24, horizon: 0.14}
-  width: 4
+  powers:  # `horizon` times d^(p+1) censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d.
+    - {p: 2, dims: [16, 32, 64, 128, 256, 512], fit_from: 32, horizon: 3}
+    - {p: 3, dims: [16, 32, 64, 128, 256, 384], fit_from: 32, horizon: 0.7}
+  sweep: {dims: [16, 32, 64], widths: [1, 1.4, 2, 2.8], rates: [0.01, 0.02, 0.04, 0.08], runs: 48}  # runs at its largest d
+  width: 2  # UCB's β/d: the narrowest in the sweep that is valid at its largest d
+  rate: 0.08  # the c of SGD's schedule: the fastest in the sweep that is valid
+  races: [{p: 2, d: 512}]  # where SGD meets a UCB of the sweep's narrowest width
+  diversities: [4, 16, 64]  # the settings of least squares
+  baselines_up_to: {2: 256, 3: 128}  # the largest d for least squares and the adversary, by p
+  exact_dims: [16, 32]  # where SGD's leap runs are held to exact ones
   level: 0.5
-  runs: 256
+  runs: 48  # played runs fall as 1/d beyond d = 64, down to `least_runs`
+  least_runs: 8
   baseline_runs: 96
+  tie_break_runs: 16
   sgd_runs: 512
   tolerances:
-    exponent: 0.5  # d spans less than a decade, so we ask only that the exponent is nearer p + 1 than p
-    two_sided: true  # false accepts any larger exponent too, which is what very small d shows
+    exponent: 0.25  # halfway to the rivals, the exponent ± 1/2
+    coverage: 0.9  # a constant is valid if this share of runs keep its promise
+    engines_agree: 0.25  # less than the margin of the race, which is about a factor 2
 
 trap:
   link: &counterexample "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
@@ -326,8 +335,6 @@ link_shapes:
 stalls:
   link: x^3
   dims: [12, 16, 24, 32]
-  tie_break_runs: 16
-  sgd_runs: 4096
   oracle_runs: 96
   allowance: 1
   arms_dims: [8, 12, 16, 24]
@@ -355,13 +362,14 @@ tuning:
 
 comparison:
   links: [x^3, x^2]
-  dims: [8, 16, 24]
+  dims: [8, 16, 32, 64, 128]
   noise: 1
   <<: &contest
     level: 0.5
     horizons: [1e5, 1e12]  # regret is reported at each
-    runs: 32  # for burn-in
+    runs: 32  # for burn-in. Beyond d = 32 they fall as 1/d, down to a quarter
     regret_runs: 6
+    regret_up_to: 64  # the largest d at which regret is measured too
     rounds: 30000  # a run is censored after this many batches
     own_runs: 16  # these two are for your own learners, which may ask for one pull at a time
     own_rounds: 100000
@@ -371,7 +379,8 @@ comparison:
 study:
   <<: *contest
   runs: 24
-  rounds: 10000
+  regret_up_to: 4096
+  rounds: 20000
   tuning_runs: 0
   target: 0.9
   confidence: 0.95

@@ -113,6 +113,7 @@ def record(course: Course, block: Block, log: Log, i: int, point: int) -> None:
     now = score(course, block.m[i])
     log.records[i, 0, point], log.records[i, 1, point] = now, block.regret[i]
     log.records[i, 2, point], log.records[i, 3, point] = min(now, block.lowest[i]), max(now, block.highest[i])
+    log.records[i, 4, point] = block.sigma[i]
     block.lowest[i] = block.highest[i] = now
 
 

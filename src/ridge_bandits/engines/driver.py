@@ -37,7 +37,7 @@ def run(
     states = stream(seed, _STATES).integers(1, 2**64, (len(blocks), 2, LANES), dtype=np.uint64)
     blocks["state0"], blocks["state1"] = states[:, 0], states[:, 1]
     blocks["m"] = np.resize(starts, (len(blocks), LANES))
-    log = Log(np.empty((runs, 4, len(course.grid))), np.full((runs, len(course.levels) - 1), np.inf))
+    log = Log(np.empty((runs, 5, len(course.grid))), np.full((runs, len(course.levels) - 1), np.inf))
     cancelled = threading.Event()
     progress = tqdm(total=runs, delay=5, leave=False, bar_format="{l_bar}{bar}| {elapsed}<{remaining}")
 

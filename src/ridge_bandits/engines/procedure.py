@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from ridge_bandits.engines.simulation import trace
+from ridge_bandits.engines.simulation import Trace, trace
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import MAX_RUNS, Array, choice, dimension, entropy, real, stream, whole
 from ridge_bandits.model.links import Link, as_link
@@ -18,6 +18,7 @@ from ridge_bandits.model.named_schedules import named_schedule
 from ridge_bandits.model.noise import as_noise
 from ridge_bandits.model.schedules import Schedule
 
+TEST_ERROR = 0.001
 _TEST_STREAM = 3
 
 
@@ -53,6 +54,23 @@ def initial_test(link: Link, d: int, runs: int, seed: int, delta: float, noise_s
     return Certified(*found)
 
 
+def tested_then_traced(
+    link: Link, d: int, schedule: Schedule, runs: int, seed: int, delta: float = TEST_ERROR, **options: Any
+) -> tuple[Certified, Trace]:
+    """The initial test, and SGD from the start that it certified, on a clock of its own."""
+    start = initial_test(link, d, runs, seed, delta, as_noise(options.get("noise", 1.0)).scale)
+    return start, trace(link, d, schedule, runs, m1=start.m, seed=seed, **options)
+
+
+def whole_schedule(
+    link: Link, d: int, goal: str, learning_pulls: float, burn_in: Schedule | None = None
+) -> Schedule:
+    learning = named_schedule(
+        choice("goal", goal, ["exploration", "regret"]), link, d, horizon=learning_pulls
+    )
+    return (burn_in or named_schedule("lemma4.2", link, d, c=0.01, C=20)) + learning
+
+
 def whole_procedure(
     link: str | Link,
     d: int,
@@ -62,7 +80,7 @@ def whole_procedure(
     seed: int | None = None,
     *,
     burn_in: Schedule | None = None,
-    delta: float = 0.001,
+    delta: float = TEST_ERROR,
     **options: Any,
 ) -> pd.DataFrame:
     """The table `run, t, m, regret`, with the test counted in `t` and `regret`, and apart as `test_pulls`.
@@ -71,13 +89,9 @@ def whole_procedure(
     `trace`.
     """
     link, d, seed, runs = as_link(link), dimension(d), entropy(seed), whole("runs", runs, 1, MAX_RUNS)
-    learning = named_schedule(
-        choice("goal", goal, ["exploration", "regret"]), link, d, horizon=learning_pulls
-    )
-    schedule = (burn_in or named_schedule("lemma4.2", link, d, c=0.01, C=20)) + learning
-    delta, noise = real("delta", delta, 0, 0.5, strict=True), as_noise(options.get("noise", 1.0))
-    start = initial_test(link, d, runs, seed, delta, noise.scale)
-    sgd = trace(link, d, schedule, runs, m1=start.m, seed=seed, **options)
+    schedule = whole_schedule(link, d, goal, learning_pulls, burn_in)
+    delta = real("delta", delta, 0, 0.5, strict=True)
+    start, sgd = tested_then_traced(link, d, schedule, runs, seed, delta, **options)
     table = replace(sgd, regret=sgd.regret + start.regret[:, None]).table()
     table["test_pulls"] = start.pulls[table["run"]]
     table["t"] = table["t"] + table["test_pulls"]

@@ -46,6 +46,7 @@ class Trace:
     regret: Array
     lowest: Array  # the extremes of m over every step since the previous time in t
     highest: Array
+    sigma: Array  # the exploration in force at each time
     passage: Array  # a column per level: when m first reached it, or infinity
     engine: str  # "full", "exact", "leap", or "exact+leap" when leap took over part of the way
 
@@ -142,8 +143,8 @@ def _trace(
     leaping = problem(link, d, noise.scale) if leaps else None
     log = driver.run(course, starts, seed, engine == "full", handover, leaping, threads)
     used = "full" if engine == "full" else "+".join(["exact"] * (handover > 0) + ["leap"] * leaps)
-    m, regret, lowest, highest = log.records.transpose(1, 0, 2)
-    return Trace(grid, m, regret, lowest, highest, log.passage[:, np.argsort(order)], used)
+    m, regret, lowest, highest, sigma = log.records.transpose(1, 0, 2)
+    return Trace(grid, m, regret, lowest, highest, sigma, log.passage[:, np.argsort(order)], used)
 
 
 def trace(link: str | Link, d: int, schedule: Any = "adaptive", runs: int = 100, **options: Any) -> Trace:

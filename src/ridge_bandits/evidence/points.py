@@ -16,11 +16,13 @@ class Point:
     def __init__(self, measure: Callable[..., Any], **labels: str | float) -> None:
         self.measure, self.labels, self.part = measure, labels, measure.__name__
 
-    def seed(self, seed: int) -> int:
-        """From what the point is, not from its place in a list: adding a point changes no other."""
-        identity = json.dumps([seed, self.measure.__module__, self.part, self.labels], sort_keys=True)
+    def seed(self, experiment: str, seed: int) -> int:
+        """From the names that its result file shows. So adding a point changes no other, and moving code
+        changes none.
+        """
+        identity = json.dumps([seed, experiment, self.part, self.labels], sort_keys=True)
         return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
 
-    def run(self, settings: Any, seed: int) -> pd.DataFrame:
-        table = pd.DataFrame(self.measure(settings, self.seed(seed), **self.labels))
+    def run(self, experiment: str, settings: Any, seed: int) -> pd.DataFrame:
+        table = pd.DataFrame(self.measure(settings, self.seed(experiment, seed), **self.labels))
         return table.assign(**self.labels)[[*self.labels, *table.columns]]

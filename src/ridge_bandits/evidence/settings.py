@@ -10,6 +10,7 @@ from ridge_bandits.model.links import as_link
 from ridge_bandits.model.noise import LAWS
 
 Item = TypeVar("Item")
+LOOSEST_EXPONENT = 0.25  # halfway to a rival, the exponent ± 1/2
 
 
 class Block(BaseModel):
@@ -59,6 +60,7 @@ Number = Annotated[float, BeforeValidator(_number)]
 Whole = Annotated[int, BeforeValidator(_number)]
 Positive = Annotated[Number, Field(gt=0)]
 Share = Annotated[Number, Field(gt=0, lt=1)]
+ExponentTolerance = Annotated[Number, Field(gt=0, le=LOOSEST_EXPONENT)]
 Count = Annotated[Whole, Field(ge=1)]
 Pulls = Annotated[Number, Field(ge=1, le=MAX_PULLS), AfterValidator(lambda pulls: float(round(pulls)))]
 Runs = Annotated[Whole, Field(ge=2, le=MAX_RUNS)]

@@ -1,12 +1,15 @@
 """A quantity measured along a range of d (or of another variable), perhaps by two engines."""
 
+import math
 from collections.abc import Callable, Mapping
+from copy import copy
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval, median, resample
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, median, resample, slope
 from ridge_bandits.model.arguments import Array
 
 
@@ -21,6 +24,15 @@ class Sweep:
         # Where both engines ran, the one that is not an approximation stands.
         self.points = {at: cell for (at, engine), cell in reversed(self.cells.items())}
         self.points = dict(sorted(self.points.items()))
+
+    def uncensored(self) -> "Sweep":
+        """The points before the first whose statistic is infinite, and after any at 0. For describing a
+        curve; a claim may drop nothing.
+        """
+        kept = copy(self)
+        finite = takewhile(lambda point: point[1][0] < math.inf, self.points.items())
+        kept.points = {x: cell for x, cell in finite if cell[0] > 0}
+        return kept
 
     def growth(self, start: float = 0, over: Callable[[Any], Any] = lambda x: 1) -> Array:
         """The resampled exponent of value/over(x), fitted from x = start up."""
@@ -84,3 +96,42 @@ def estimates(found: Mapping[Any, Estimate], *names: str) -> pd.DataFrame:
     keys = [key if isinstance(key, tuple) else (key,) for key in found]
     rows = [(*key, *value) for key, value in zip(keys, found.values(), strict=True)]
     return pd.DataFrame(rows, columns=[*names, *Estimate._fields])
+
+
+def crossing(first: Sweep, second: Sweep) -> dict[str, Any]:
+    """The x from which the first curve stays below the second, as `crossing`, `low`, `high` and `how`.
+
+    It is "measured" only if points that both ran lie clearly on either side. Beyond them it is
+    "extrapolated" from the ratio's power law, and only if the ratio clearly falls.
+    """
+    xs = [x for x in first.points if x in second.points]
+    with np.errstate(all="ignore"):
+        ratios = {x: np.log(first.points[x] / second.points[x]) for x in xs}
+    ratios = {x: ratio for x, ratio in ratios.items() if np.isfinite(ratio[0])}
+    unknown = dict.fromkeys(["crossing", "low", "high"], math.nan)
+    if len(ratios) < 2:
+        return unknown | {"how": "too few points"}
+    log_x, gaps = np.log(list(ratios)), np.array(list(ratios.values()))
+    sides = [interval(gap) for gap in gaps]
+    if all(side.high < 0 for side in sides):
+        return unknown | {"how": "below at every point"}
+    if sides[-1].high < 0 and any(side.low > 0 for side in sides):
+        how, roots = "measured", np.array([_last_root(log_x, gap) for gap in gaps.T])
+    elif interval(fall := slope(log_x, gaps)).high < 0:
+        with np.errstate(all="ignore"):
+            roots = np.where(fall < 0, log_x.mean() - gaps.mean(axis=0) / fall, math.inf)
+        how = "extrapolated"
+    else:
+        return unknown | {"how": "none in sight"}
+    with np.errstate(over="ignore"):
+        return dict(zip(unknown, np.round(interval(np.exp(roots))).tolist(), strict=True)) | {"how": how}
+
+
+def _last_root(x: Array, y: Array) -> float:
+    """Where the broken line through the points last falls through 0."""
+    if y[-1] > 0:
+        return math.inf
+    above = np.flatnonzero(y > 0)
+    if not len(above):
+        return -math.inf
+    return float(np.interp(0, y[[above[-1] + 1, above[-1]]], x[[above[-1] + 1, above[-1]]]))

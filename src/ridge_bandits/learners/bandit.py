@@ -15,6 +15,7 @@ from ridge_bandits.model.native_link import address, apply
 from ridge_bandits.model.noise import Noise
 
 _SLACK = 1e-6  # lets a float32 unit vector pass
+Round = tuple[int, int, float, Array]  # a batch's start time, its pulls, its regret per pull, and its action
 
 
 @kernel
@@ -82,10 +83,8 @@ class Bandit:
             pulls = whole(f"{name}'s pulls", pulls, 1, MAX_PULLS)
         return action, pulls, mean
 
-    def rounds(
-        self, learner: Player, horizon: float, most: float = math.inf
-    ) -> Iterator[tuple[int, int, float, Array]]:
-        """Yield (start time, pulls, regret per pull, action) for each batch, before the learner hears of it.
+    def rounds(self, learner: Player, horizon: float, most: float = math.inf) -> Iterator[Round]:
+        """Yield each batch, before the learner hears of it.
 
         A batch that the horizon cuts short is never told. It stops early after `most` batches.
         """

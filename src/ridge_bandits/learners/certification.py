@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits.learners.state import Stateful
 from ridge_bandits.model.arguments import MAX_PULLS
 from ridge_bandits.model.links import Link
 
@@ -19,9 +20,10 @@ def _batch(link: Link, epsilon: float, failure: float, noise_scale: float) -> fl
     return 2 * math.log(2 / failure) * (noise_scale / epsilon) ** 2
 
 
-class PlainTest:
+class PlainTest(Stateful, kind="PlainTest"):
     """Pull v itself."""
 
+    STATE = Stateful.STATE | {"epsilon": "epsilon", "batch": "batch", "low": "_low", "high": "_high"}
     weights: Sequence[tuple[float, float]] = ((0.0, 1.0),)  # of v_pre and v, in each action
 
     def __init__(self, link: Link, d: int, kappa: float, delta: float, noise_scale: float = 1.0) -> None:
@@ -34,8 +36,18 @@ class PlainTest:
         return (self._low - self.epsilon <= means[0]) & (means[0] <= self._high + self.epsilon)
 
 
-class RecursiveTest:
+class RecursiveTest(Stateful, kind="RecursiveTest"):
     """Lean on v_pre, the `found` directions so far, to measure v where the link is steepest."""
+
+    STATE = Stateful.STATE | {
+        "epsilon": "epsilon",
+        "batch": "batch",
+        "weights": "weights",
+        "z": "_z",
+        "x": "_x",
+        "grid": "_grid",
+        "values": "_values",
+    }
 
     def __init__(
         self,
@@ -78,11 +90,12 @@ class RecursiveTest:
         return least <= most
 
 
-class SignTest:
+class SignTest(Stateful, kind="SignTest"):
     """For an even link the plain test accepts -v as readily as v. This one accepts v if it agrees
     with v_pre.
     """
 
+    STATE = Stateful.STATE | {"batch": "batch"}
     weights: Sequence[tuple[float, float]] = ((0.5**0.5, 0.5**0.5), (0.5**0.5, -(0.5**0.5)))
 
     def __init__(self, link: Link, d: int, delta: float, found: int, noise_scale: float = 1.0) -> None:

@@ -6,10 +6,10 @@ import math
 from typing import Any
 
 import numpy as np
-from scipy.special import betainc
 
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignTest, plain_directions
 from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, dimension, real
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
@@ -17,10 +17,24 @@ from ridge_bandits.model.noise import Noise
 MAX_D = 2**14  # it keeps up to d vectors
 
 
-class DirectionSearch(Learner):
+class DirectionSearch(Learner, kind="DirectionSearch"):
     """The defaults are the published constants. Its guarantee needs `kappa1` < (1/target - 1)/2 and a
     `batch_factor` of 1. Once `done`, it plays what it found.
     """
+
+    STATE = Learner.STATE | {
+        "wanted": "wanted",
+        "kappa": "kappa",
+        "kappa2": "kappa2",
+        "batch_factor": "batch_factor",
+        "plain": "_plain",
+        "delta": "_delta",
+        "directions": "_directions",
+        "found": "found",
+        "means": "_means",
+        "test": "_test",
+        "v": "_v",
+    }
 
     def __init__(
         self,
@@ -42,7 +56,7 @@ class DirectionSearch(Learner):
         self.batch_factor = real("batch_factor", batch_factor, 0, strict=True)
         self._plain = plain_directions(kappa1, kappa2)
         interval = (1 + np.array([1, 2]) * self.kappa) / math.sqrt(self.d)
-        good_draw = np.diff(betainc((self.d - 1) / 2, (self.d - 1) / 2, (1 + interval) / 2))[0]
+        good_draw = -np.diff(sphere.tail(self.d, interval))[0]
         tests = (
             2 * self.wanted * math.log(2 * self.wanted / real("delta", delta, 0, 1, strict=True)) / good_draw
         )

@@ -22,6 +22,7 @@ class Entrant(NamedTuple):
     candidates: list[dict[str, float]]
     largest_d: int  # beyond it, one run takes seconds
     most_rounds: int = 10**9  # likewise
+    exploits: bool = True  # its actions turn good, so they can be scored as well as its estimate
 
 
 def _grid(**values: list[float]) -> list[dict[str, float]]:
@@ -29,11 +30,13 @@ def _grid(**values: list[float]) -> list[dict[str, float]]:
 
 
 _SEARCH = {"target": [0.6], "kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
-ENTRANTS = {
-    "Eluder-UCB": Entrant(EluderUCB, _grid(width=[1, 2, 4], restarts=[0, 2]), 64),
+ENTRANTS = {  # below a width of 2, UCB's set loses θ* in most runs
+    "Eluder-UCB": Entrant(EluderUCB, _grid(width=[2, 2.8, 4], restarts=[0, 2]), 256),
     "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
-    "least squares": Entrant(LeastSquares, _grid(diversity=[1, 2, 5], restarts=[0, 2]), 64),
-    "power method": Entrant(PowerMethod, _grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128),
+    "least squares": Entrant(LeastSquares, _grid(diversity=[2, 5, 16], restarts=[0, 2]), 256, exploits=False),
+    "power method": Entrant(
+        PowerMethod, _grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128, exploits=False
+    ),
     "direction search": Entrant(DirectionSearch, _grid(**_SEARCH), 512),
     "two-stage": Entrant(TwoStage, _grid(**_SEARCH, gamma=[1.3], probe=[0.3], exploration=[2]), 512),
 }

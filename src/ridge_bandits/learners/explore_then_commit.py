@@ -5,21 +5,35 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits.learners.history import History
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.regression import History
+from ridge_bandits.learners.regression import least_squares
 from ridge_bandits.model.arguments import MAX_PULLS, Array, dimension, real, whole
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
 MAX_D = 2**12  # it keeps 2d vectors
+_SETTLED = 0.02  # a gain in summed squares that is small beside one unit of noise variance
 _GRID = np.linspace(0, 1, 2**14)
 
 
-class ExploreThenCommit(Learner):
+class ExploreThenCommit(Learner, kind="ExploreThenCommit"):
     """`start` is a₀, with correlation at least 1 - 3γ/4. It plays (1 - λ)·a₀ ± λ·e_i, with λ = `probe` (γ/8
     by default), for `exploration`·d·√T pulls in all. With no `horizon` T, it plans again for T = 4t at time
     t.
     """
+
+    STATE = Learner.STATE | {
+        "centre": "centre",
+        "cap": "cap",
+        "probe": "probe",
+        "exploration": "exploration",
+        "totals": "_totals",
+        "counts": "_counts",
+        "horizon": "_horizon",
+        "turn": "_turn",
+        "batch": "_batch",
+    }
 
     def __init__(
         self,
@@ -69,10 +83,12 @@ class ExploreThenCommit(Learner):
             self.theta = self._fit()
 
     def _fit(self) -> Array:
-        means, history = self._totals / self._counts, History(self.link, self.d, self.noise_scale)
+        means, history = self._totals / self._counts, History(self.d)
         for turn, (pulls, mean) in enumerate(zip(self._counts, means, strict=True)):
             history.add(self._action(turn), pulls, mean)
         # Inverting the link gives nearly the answer, which descent alone finds slowly: the design is ill-
         # conditioned.
         correlations = np.interp(means, self.link(_GRID), _GRID)
-        return history.fit([self.theta, correlations[::2] - correlations[1::2]], self.centre, self.cap)
+        starts = [self.theta, correlations[::2] - correlations[1::2]]
+        settled = _SETTLED * max(self.noise_scale, 1e-6) ** 2
+        return least_squares(self.link, history, starts, settled, self.centre, self.cap)

@@ -1,10 +1,12 @@
 """The environments behind the talk's lower bounds. They know θ*; the learners in them do not."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
-from ridge_bandits.learners.bandit import Bandit
+from ridge_bandits.learners.bandit import Bandit, Round
+from ridge_bandits.learners.burn_in import of_actions
 from ridge_bandits.learners.protocol import Player
 from ridge_bandits.learners.ucb import EluderUCB
 from ridge_bandits.model import sphere
@@ -12,22 +14,31 @@ from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.native_link import evaluate
 
-_ADVERSARYS_TRIES = 8
 
+def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float, level: float = 0.5) -> float:
+    """Pulls until an action beats a uniform guess, under the theorem's tie-break: a point of the confidence
+    set that is orthogonal to θ*. It is infinite unless the actions go on to burn in.
 
-def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float) -> float:
-    """How long the theorem's tie-break, a point of the confidence set orthogonal to θ*, can be kept up.
-
-    The adversary only tries a few uniform points, so a better one could stall for longer.
+    The adversary turns uniform such points toward the one nearest the fit. A better one could stall longer.
     """
 
-    def orthogonal_point(ucb: EluderUCB) -> Array | None:
-        points = (sphere.at_correlation(bandit.direction, 0.0, bandit.rng) for _ in range(_ADVERSARYS_TRIES))
-        return next((point for point in points if ucb.gap(point) <= ucb.beta), None)
+    def orthogonal_points(ucb: EluderUCB) -> Array | None:
+        nearest = ucb.theta - (ucb.theta @ bandit.direction) * bandit.direction
+        points = sphere.at_correlation(bandit.direction, 0.0, bandit.rng, ucb.wanted)
+        return ucb.confidence_set().turn_in(points, nearest / np.linalg.norm(nearest))
 
-    learner.tie_break = orthogonal_point
-    rounds = bandit.rounds(learner, horizon)
-    return next((t for t, _, _, action in rounds if abs(action @ bandit.direction) > 1e-6), math.inf)
+    stall = math.inf
+
+    def watched() -> Iterator[Round]:
+        nonlocal stall
+        for t, pulls, regret, action in bandit.rounds(learner, horizon):
+            if stall == math.inf and abs(action @ bandit.direction) > bandit.d**-0.5:
+                stall = t
+            yield t, pulls, regret, action
+
+    learner.tie_break = orthogonal_points
+    arrived = of_actions(bandit, learner, watched(), level) < math.inf
+    return stall if arrived else math.inf
 
 
 def oracle_stall(bandit: Bandit, learner: Player, allowance: float, proper: bool = False) -> float:

@@ -17,10 +17,20 @@ _CANDIDATES = 16  # particles that each suggest three actions
 _SWEEPS = 8  # of Metropolis moves, after each resampling
 
 
-class InformationDirected(Learner):
+class InformationDirected(Learner, kind="InformationDirected"):
     """Plays the candidate with the least (expected regret)² / (posterior variance of its mean reward), until
     the batch has gained about `nats` of information.
     """
+
+    STATE = Learner.STATE | {
+        "nats": "nats",
+        "variance": "_variance",
+        "particles": "_particles",
+        "log_weights": "_log_weights",
+        "stride": "_stride",
+        "actions": "_actions",
+        "batches": "_batches",
+    }
 
     def __init__(
         self,

@@ -1,22 +1,41 @@
 """The non-interactive baseline: uniform actions, and least squares."""
 
+import math
 from typing import Any
 
+import numpy as np
+
+from ridge_bandits.learners.batching import Signal
+from ridge_bandits.learners.history import History, capacity
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.regression import History
+from ridge_bandits.learners.regression import least_squares
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, real, whole
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
-REFIT_GROWTH = 1.05
+_EPOCH_GROWTH = 1.08, 1.12  # drawn from this range, or all runs' times would clump on one grid
+_SETTLED = 0.002  # times d·noise², the size of the loss's own fluctuation
+_MOST_PLANNED = 2**20  # coordinates
 
 
-class LeastSquares(Learner):
-    """Refits from several starts whenever the data have grown 5%. Its actions never depend on the rewards.
+class LeastSquares(Learner, kind="LeastSquares"):
+    """Plays uniform actions, which never depend on the rewards. An epoch ends with a refit, once the data
+    have grown about 10%. Each time they have doubled, the fit also tries `restarts` random starts.
 
-    An action is repeated t / (diversity·d) times, so that the history grows as log t and not as t.
+    Batches lengthen so that about `diversity`·d actions are played while t grows e-fold.
     """
+
+    STATE = Learner.STATE | {
+        "restarts": "restarts",
+        "diversity": "diversity",
+        "history": "history",
+        "fitted": "fitted",
+        "next_refit": "next_refit",
+        "restarted_at": "_restarted_at",
+        "planned": "_planned",
+        "batch": "_batch",
+    }
 
     def __init__(
         self,
@@ -29,18 +48,63 @@ class LeastSquares(Learner):
         diversity: float = 5.0,
     ) -> None:
         super().__init__(link, d, seed, start, noise)
-        self.restarts, self.diversity = whole("restarts", restarts, 0, 1000), real("diversity", diversity, 1)
-        self.history = History(self.link, self.d, self.noise_scale)
+        self.restarts = whole("restarts", restarts, 0, 1000)
+        self.diversity = real("diversity", diversity, 1)
+        self.history = History(self.d)
+        self.fitted = 0  # how many of its batches the fit has seen
         self.next_refit = 1.0
+        self._restarted_at: float = 0
+        self._planned = np.empty((0, self.d))
+        self._batch = 1
+
+    @property
+    def variance(self) -> float:
+        return max(self.noise_scale, 1e-3) ** 2
+
+    def _lengthened(self, first_batch: float, diversity: float) -> int:
+        return math.ceil(max(first_batch, self.pulls / min(diversity * self.d, capacity(self.d) / 4)))
+
+    def batch_length(self) -> int:
+        first_batch = Signal.of(self.link, self.d).first_batch(self.variance, self.diversity)
+        return self._lengthened(first_batch, self.diversity)
+
+    @property
+    def wanted(self) -> int:
+        """How many actions to draw together: the rest of the epoch, if that is not too many to hold."""
+        left = math.ceil((self.next_refit - self.pulls) / self._batch)
+        return max(min(left, _MOST_PLANNED // self.d), 1)
+
+    def plan(self) -> Array:
+        """The next actions, as rows."""
+        return sphere.uniform(self.d, self.rng, self.wanted)
 
     def choose(self) -> tuple[Array, float]:
-        return sphere.uniform(self.d, self.rng), 1 + int(self.pulls / (self.diversity * self.d))
+        if not len(self._planned):
+            self._batch = self.batch_length()
+            self._planned = self.plan()
+        action, self._planned = self._planned[0], self._planned[1:]
+        return action, self._batch
+
+    def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
+        return least_squares(self.link, self.history, starts, _SETTLED * self.d * self.variance, centre, cap)
 
     def refit(self) -> Array:
-        fresh = sphere.uniform(self.d, self.rng, self.restarts)
-        return self.history.fit([self.theta, self.history.moment_direction(), *fresh])
+        if self.pulls < 2 * self._restarted_at:
+            return self._fit([self.theta])
+        self._restarted_at = self.pulls
+        # Σ n·(mean - f(0))·a is a first guess at θ* for a monotone link.
+        weights = self.history.pulls * (self.history.means - self.link(0.0))
+        moment = np.einsum("i,ij->j", weights / self.pulls, self.history.actions)
+        return self._fit([self.theta, moment, *sphere.uniform(self.d, self.rng, self.restarts)])
+
+    def epoch_is_over(self) -> bool:
+        return self.pulls >= self.next_refit
 
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
         self.history.add(action, pulls, mean_reward)
-        if self.pulls >= self.next_refit:
-            self.theta, self.next_refit = self.refit(), REFIT_GROWTH * self.pulls
+        if self.epoch_is_over():
+            self.history.forget_if_full()
+            self.theta = self.refit()
+            self.fitted = self.history.size
+            self.next_refit = self.rng.uniform(*_EPOCH_GROWTH) * self.pulls
+            self._planned = self._planned[:0]

@@ -9,12 +9,14 @@ import pandas as pd
 from tqdm import tqdm
 
 from ridge_bandits.learners.bandit import Bandit
+from ridge_bandits.learners.burn_in import MEASURES
 from ridge_bandits.learners.protocol import Factory, Player
 from ridge_bandits.model.arguments import (
     MAX_PULLS,
     MAX_RUNS,
     MAX_VECTOR_D,
     Array,
+    choice,
     dimension,
     entropy,
     real,
@@ -22,7 +24,7 @@ from ridge_bandits.model.arguments import (
 )
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
-from ridge_bandits.model.records import held_until, tidy, time_grid
+from ridge_bandits.model.records import tidy, time_grid
 
 
 def games(
@@ -102,22 +104,20 @@ def burn_in(
     seed: int | None = None,
     *,
     level: float = 0.5,
+    measure: str = "estimate",
     max_rounds: int | None = None,
     **setting: Any,
 ) -> Array:
-    """For each run, the first time t from which the estimate's correlation stays at `level` or above until
-    1.5·t + d.
+    """For each run, the first time t from which its score stays at `level` or above until 1.5·t + d. It is
+    infinity if the horizon comes first.
 
-    A first passage would flatter an estimate that jumps about. It is infinity if the horizon comes first.
+    With `measure="estimate"` the score is the estimate's correlation. With "actions" it is the median
+    correlation of the last tenth of the pulls, which is what regret depends on.
     """
     level, horizon = real("level", level, -1, 1), whole("horizon", horizon, 1, MAX_PULLS)
-
-    def settles(bandit: Bandit, learner: Player) -> float:
-        since = math.inf
-        for t, pulls, *_ in bandit.rounds(learner, horizon, _limit(max_rounds)):
-            since = min(since, t) if bandit.correlation(learner) >= level else math.inf
-            if t + pulls > held_until(since, d):
-                return since
-        return math.inf
-
-    return np.array([settles(*game) for game in games(factory, link, d, runs, seed, **setting)], dtype=float)
+    settles = MEASURES[choice("measure", measure, MEASURES)]
+    found = [
+        settles(bandit, learner, bandit.rounds(learner, horizon, _limit(max_rounds)), level)
+        for bandit, learner in games(factory, link, d, runs, seed, **setting)
+    ]
+    return np.array(found, dtype=float)

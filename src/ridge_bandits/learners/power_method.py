@@ -11,12 +11,21 @@ from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
 
-class PowerMethod(Learner):
+class PowerMethod(Learner, kind="PowerMethod"):
     """Pull (1 - 1/(2p))·a + z/(2p) for r, and z/(2p) for r'. After d^p/ε² such pairs, set a ∝ Σ (r - r')·z.
 
     The pairs share `directions`·d values of z, which come as z and -z. That makes batches, and it limits the
     final correlation to about 1/√(1 + 2/directions).
     """
+
+    STATE = Learner.STATE | {
+        "directions": "directions",
+        "p": "p",
+        "batch": "batch",
+        "turn": "_turn",
+        "z": "_z",
+        "sum": "_sum",
+    }
 
     def __init__(
         self,

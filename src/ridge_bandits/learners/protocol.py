@@ -1,7 +1,6 @@
 """The ask/tell protocol, and a base class that keeps its rules."""
 
 import math
-import pickle
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
+from ridge_bandits.learners import saving
+from ridge_bandits.learners.state import Stateful
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import MAX_VECTOR_D, Array, dimension, entropy, unit_vector
-from ridge_bandits.model.files import replacing
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
-
-FORMAT_VERSION = 1
 
 
 class Player(Protocol):
@@ -32,8 +30,18 @@ class Player(Protocol):
 Factory = Callable[..., Player]
 
 
-class Learner(ABC):
+class Learner(Stateful, ABC):
     """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`."""
+
+    STATE = Stateful.STATE | {
+        "link": "link",
+        "d": "d",
+        "rng": "rng",
+        "theta": "theta",
+        "noise_scale": "noise_scale",
+        "pulls": "pulls",
+        "asked": "_asked",
+    }
 
     def __init__(
         self,
@@ -88,17 +96,16 @@ class Learner(ABC):
 
     def save(self, path: str | Path) -> None:
         """Store the whole state, random numbers and any unanswered `ask` included."""
-        with replacing(path) as draft:
-            draft.write_bytes(pickle.dumps({"format_version": FORMAT_VERSION, "learner": self}))
+        saving.save(self, path)
 
     @classmethod
-    def load(cls, path: str | Path) -> Self:
-        """Resume a saved learner. The file is a pickle, so load only files that you trust."""
-        try:
-            stored = pickle.loads(Path(path).read_bytes())
-            version, learner = stored["format_version"], stored["learner"]
-        except (pickle.UnpicklingError, EOFError, KeyError, TypeError):
-            raise ValueError(f"path {str(path)!r} does not hold a saved learner") from None
-        if version != FORMAT_VERSION or not isinstance(learner, cls):
-            raise ValueError(f"path {str(path)!r} holds no {cls.__name__} of format version {FORMAT_VERSION}")
+    def load(cls, path: str | Path, *, allow_pickle: bool = True) -> Self:
+        """Resume a saved learner. A built-in one loads without running code.
+
+        A user's own subclass or `tie_break`, and any file of format 1, is a pickle, which can run code.
+        Pass `allow_pickle=False` for a file that you do not trust.
+        """
+        learner = saving.load(path, allow_pickle)
+        if not isinstance(learner, cls):
+            raise ValueError(f"path {str(path)!r} holds a {type(learner).__name__}, not a {cls.__name__}")
         return learner

@@ -1,77 +1,22 @@
-"""Least squares for θ on the sphere, over a growing history of batches."""
+"""Least squares for θ on the sphere, by L-BFGS. SciPy's costs more per call than a whole small fit."""
 
 import math
-from typing import Any, NamedTuple
 
 import numpy as np
 
+from ridge_bandits.learners.history import History
+from ridge_bandits.learners.squared_loss import Data, loss_at
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import kernel, summing
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import address, apply
+from ridge_bandits.model.native_link import address
 from ridge_bandits.model.step import inner
 
-TILE = (
-    64  # batches are stored in tiles, coordinate by coordinate, so that a pass stays in cache and vectorises
-)
-_ITERATIONS = 100
-_SETTLED = 0.02  # a gain in summed squares that is small beside one unit of noise variance
-
-
-class Tiles(NamedTuple):
-    actions: np.ndarray  # (tile, coordinate, batch)
-    pulls: Array  # (tile, batch), 0 where the last tile is not full
-    means: Array
-    f: int
-    df: int
-
-
-@summing
-def project(actions: np.ndarray, theta: Array, out: Array) -> None:
-    """<θ, a> for one tile."""
-    d = len(theta)
-    for i in range(len(out)):
-        out[i] = 0.0
-    for j in range(0, d - 3, 4):  # four rows at once, as writing `out` is the bottleneck
-        a, b, c, e = (
-            np.float32(theta[j]),
-            np.float32(theta[j + 1]),
-            np.float32(theta[j + 2]),
-            np.float32(theta[j + 3]),
-        )
-        for i in range(len(out)):
-            out[i] += (
-                a * actions[j, i] + b * actions[j + 1, i] + c * actions[j + 2, i] + e * actions[j + 3, i]
-            )
-    for j in range(d - d % 4, d):
-        for i in range(len(out)):
-            out[i] += theta[j] * actions[j, i]
-
-
-@summing
-def _loss(data: Tiles, theta: Array, descent: Array) -> tuple[float, float]:
-    """Σ n·(mean - f(<θ, a>))², and its Gauss-Newton curvature per direction. Writes the way down to
-    `descent`.
-    """
-    x, value, slope = np.empty(TILE), np.empty(TILE), np.empty(TILE)
-    loss = curvature = 0.0
-    descent[:] = 0.0
-    for tile in range(len(data.pulls)):
-        project(data.actions[tile], theta, x)
-        apply(data.f, x, value)
-        apply(data.df, x, slope)
-        for i in range(len(x)):
-            n, residual = data.pulls[tile, i], data.means[tile, i] - value[i]
-            gradient = slope[i] if abs(slope[i]) < 1e100 else 0.0
-            loss += n * residual**2
-            curvature += n * gradient**2 * max(1 - x[i] ** 2, 0.0)
-            slope[i] = n * residual * gradient
-        for j in range(len(theta)):
-            descent[j] += inner(slope, data.actions[tile, j])
-    radial = inner(descent, theta)
-    for j in range(len(theta)):
-        descent[j] -= radial * theta[j]
-    return loss, curvature / len(theta)
+_STEPS, _ROUNDS = 14, 16  # steps between renewals of the metric, and how often that may happen
+_LONGEST_STEP = 0.7
+_STIFF_BATCHES = 8  # times d
+_LARGEST_METRIC = 2048
+_IDENTITY = np.empty((0, 0))
 
 
 @summing
@@ -84,64 +29,148 @@ def _onto_cap(theta: Array, centre: Array, cap: float) -> None:
         theta[j] = side * theta[j] / norm + (max(overlap, cap) - side * overlap) * centre[j]
 
 
+@summing
+def _copy(source: Array, target: Array) -> None:
+    """numba compiles a slice assignment ten times more slowly."""
+    for j in range(len(source)):
+        target[j] = source[j]
+
+
+@summing
+def _add(vector: Array, weight: float, other: Array) -> None:
+    for j in range(len(vector)):
+        vector[j] += weight * other[j]
+
+
+@summing
+def _times(metric: Array, vector: Array) -> Array:
+    """An empty metric stands for the identity."""
+    product = vector.copy()
+    for j in range(len(metric)):
+        product[j] = inner(metric[j], vector)
+    return product
+
+
+@summing
+def _newton_step(descent: Array, moves: Array, bends: Array, scale: float, metric: Array) -> Array:
+    """L-BFGS's two loops: the step that past moves, and the gradient's change over each, suggest."""
+    shares, rest = np.empty(len(moves)), descent.copy()
+    for k in range(len(moves) - 1, -1, -1):
+        shares[k] = inner(moves[k], rest) / inner(moves[k], bends[k])
+        _add(rest, -shares[k], bends[k])
+    step = np.zeros(len(descent))
+    _add(step, scale, _times(metric, rest))
+    for k in range(len(moves)):
+        _add(step, shares[k] - inner(bends[k], step) / inner(moves[k], bends[k]), moves[k])
+    return step
+
+
+@summing
+def _along_the_sphere(metric: Array, theta: Array, descent: Array) -> Array:
+    """Take the constraint's pull out of `descent`. Returns the cheapest way to change θ's norm."""
+    soft = _times(metric, theta)
+    _add(descent, -inner(soft, descent) / inner(soft, theta), theta)
+    return soft
+
+
+@summing
+def _move(theta: Array, step: Array, length: float, soft: Array, moved: Array) -> float:
+    """Step along the tangent, then return to the sphere along `soft`. Returns the length that allowed it.
+
+    Rescaling would change every stiff inner product, and so allow only short steps.
+    """
+    _add(step, -inner(step, theta) / inner(soft, theta), soft)
+    length = min(length, _LONGEST_STEP / math.sqrt(inner(step, step) + 1e-300))
+    for _ in range(60):
+        _copy(theta, moved)
+        _add(moved, length, step)
+        a, b, c = inner(soft, soft), inner(soft, moved), inner(moved, moved) - 1
+        if b * b > a * c:  # ‖moved + x·soft‖ = 1 has a root
+            _add(moved, (math.sqrt(b * b - a * c) - b) / a, soft)
+            break
+        length /= 2
+    return length
+
+
 @kernel
-def _minimise(data: Tiles, theta: Array, centre: Array, cap: float, settled: float) -> float:
-    """Gradient descent with Barzilai and Borwein's steps, in place. Returns the loss."""
+def _descend(
+    data: Data, theta: Array, centre: Array, cap: float, settled: float, metric: Array
+) -> tuple[float, bool]:
+    """Some steps down, in place. Returns the loss, and whether two steps in a row gained next to nothing."""
     d = len(theta)
     descent, trial, next_descent = np.empty(d), np.empty(d), np.empty(d)
+    moves, bends = np.empty((_STEPS, d)), np.empty((_STEPS, d))
     _onto_cap(theta, centre, cap)
-    loss, curvature = _loss(data, theta, descent)
-    step, small_gains = 1 / (curvature + 1e-300), 0
-    for _ in range(_ITERATIONS):
-        step = min(step, 0.7 / math.sqrt(inner(descent, descent) + 1e-300))
-        for j in range(d):
-            trial[j] = theta[j] + step * descent[j]
+    loss, curvature = loss_at(data, theta, descent)
+    soft = _along_the_sphere(metric, theta, descent)
+    scale = 1.0 if len(metric) else 1 / (curvature + 1e-100)
+    length, known, small_gains = 1.0, 0, 0
+    for _ in range(_STEPS):
+        step = _newton_step(descent, moves[:known], bends[:known], scale, metric)
+        length = _move(theta, step, length, soft, trial)
         _onto_cap(trial, centre, cap)
-        new_loss, _ = _loss(data, trial, next_descent)
+        new_loss, _ = loss_at(data, trial, next_descent)
         small_gains = small_gains + 1 if abs(loss - new_loss) < settled else 0
         if new_loss < loss:
-            moved = bent = 0.0
+            soft = _along_the_sphere(metric, trial, next_descent)
+            move, bend = moves[known], bends[known]
             for j in range(d):
-                moved += (trial[j] - theta[j]) ** 2
-                bent += (trial[j] - theta[j]) * (descent[j] - next_descent[j])
+                move[j], bend[j] = trial[j] - theta[j], descent[j] - next_descent[j]
                 theta[j], descent[j] = trial[j], next_descent[j]
-            loss, step = new_loss, moved / bent if bent > 0 else 4 * step
+            if inner(move, bend) > 0:
+                scale = inner(move, bend) / inner(bend, _times(metric, bend))
+                known += 1
+            else:
+                scale *= 4
+            loss, length = new_loss, 1.0
         else:
-            step /= 4
+            length /= 4
         if small_gains == 2:
-            break
-    return loss
+            return loss, True
+    return loss, False
 
 
-class History:
-    def __init__(self, link: Link, d: int, noise_scale: float = 1.0) -> None:
-        self.link, self.size, self._settled = link, 0, _SETTLED * max(noise_scale, 1e-6) ** 2
-        self._actions: np.ndarray = np.zeros((1, d, TILE), np.float32)  # passes are bound by memory
-        self._pulls, self._means = np.zeros((2, 1, TILE))
+def _metric(link: Link, history: History, theta: Array) -> Array:
+    """The inverse of the Gauss-Newton matrix, from the stiffest batches; the rest count as isotropic.
 
-    def add(self, action: Array, pulls: float, mean_reward: float) -> None:
-        tile, i = divmod(self.size, TILE)
-        if tile == len(self._pulls):
-            doubled: Any = (
-                np.concatenate([a, np.zeros_like(a)]) for a in (self._actions, self._pulls, self._means)
-            )
-            self._actions, self._pulls, self._means = doubled
-        self._actions[tile, :, i], self._pulls[tile, i], self._means[tile, i] = action, pulls, mean_reward
-        self.size += 1
+    A long batch near θ* is far stiffer than all the uniform ones together, and plain steps crawl.
+    """
+    d = len(theta)
+    if d > _LARGEST_METRIC:
+        return _IDENTITY
+    x = (history.actions @ theta.astype(np.float32)).astype(float)
+    weights = history.pulls * np.nan_to_num(link.derivative(x), posinf=0, neginf=0) ** 2
+    stiffness = weights * np.maximum(1 - x**2, 1e-12)
+    order = np.argsort(-stiffness)
+    stiff, rest = order[: _STIFF_BATCHES * d], order[_STIFF_BATCHES * d :]
+    rows = np.sqrt(weights[stiff, None]) * history.actions[stiff]
+    ridge = stiffness[rest].sum() / d + 1e-13 * weights.sum() + 1e-100  # never singular in float64
+    return np.linalg.inv(rows.T @ rows + ridge * np.eye(d))
 
-    @property
-    def tiles(self) -> Tiles:
-        used = -(-self.size // TILE)
-        addresses = address(self.link.expression), address(self.link.slope_expression)
-        return Tiles(self._actions[:used], self._pulls[:used], self._means[:used], *addresses)
 
-    def moment_direction(self) -> Array:
-        """Σ n·(mean - f(0))·a, a first guess at θ* for a monotone link."""
-        return np.einsum("tji,ti->j", self._actions, self._pulls * (self._means - self.link(0.0)))
+def least_squares(
+    link: Link,
+    history: History,
+    starts: list[Array],
+    settled: float,
+    centre: Array | None = None,
+    cap: float = -1.0,
+) -> Array:
+    """The best of the local minima reached from `starts`, among unit θ with <θ, centre> ≥ cap.
 
-    def fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
-        """The best of the local minima reached from `starts`, among unit θ with <θ, centre> ≥ cap."""
-        fits = [start / norm for start in starts if (norm := math.sqrt(start @ start)) > 0]
-        centre, data = starts[0] if centre is None else centre, self.tiles
-        losses = [_minimise(data, theta, centre, cap, self._settled) for theta in fits]
-        return fits[int(np.argmin(losses))]
+    A descent ends once its steps gain less than `settled` in summed squares.
+    """
+    addresses = address(link.expression), address(link.slope_expression)
+    data = Data(history.actions, history.pulls, history.means, *addresses)
+    fits = [start / norm for start in starts if (norm := math.sqrt(start @ start)) > 0]
+    pole = starts[0] if centre is None else centre
+
+    def minimise(theta: Array) -> float:
+        for attempt in range(_ROUNDS):
+            metric = _metric(link, history, theta) if attempt else _IDENTITY
+            loss, done = _descend(data, theta, pole, cap, settled, metric)
+            if done:
+                break
+        return loss
+
+    return min(fits, key=minimise)

@@ -13,11 +13,25 @@ from ridge_bandits.model.stages import STAGE, first_guess, stage_table, steer
 from ridge_bandits.model.step import descend, explore
 
 
-class SGD(Learner):
+class SGD(Learner, kind="SGD"):
     """Spherical SGD on the squared loss, exploring around its estimate. It keeps its last stage for ever.
 
     `noise` is the rewards' standard deviation; only the adaptive schedule reads it.
     """
+
+    STATE = Learner.STATE | {
+        "adaptive": "_adaptive",
+        "stages": "_stages",
+        "position": "_position",
+        "eta": "eta",
+        "sigma": "sigma",
+        "left": "_left",
+        "value": "_value",
+        "slope": "_slope",
+        "expected": "_expected",
+        "response": "_response",
+        "surplus": "_surplus",
+    }
 
     def __init__(
         self,

@@ -1,6 +1,5 @@
 """The talk's whole algorithm: direction search, then explore-then-commit."""
 
-from functools import partial
 from typing import Any
 
 from ridge_bandits.learners.direction_search import DirectionSearch
@@ -11,8 +10,16 @@ from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
 
-class TwoStage(Learner):
+class TwoStage(Learner, kind="TwoStage"):
     """By default the stages meet, with `target` = 1 - 3γ/4. Other keywords are `DirectionSearch`'s."""
+
+    STATE = Learner.STATE | {
+        "stage": "stage",
+        "commit_seed": "_commit_seed",
+        "gamma": "gamma",
+        "probe": "probe",
+        "exploration": "exploration",
+    }
 
     def __init__(
         self,
@@ -28,19 +35,24 @@ class TwoStage(Learner):
         **search: Any,
     ) -> None:
         super().__init__(link, dimension(d, MAX_D), seed, start, noise)
-        own_seed = int(self.rng.integers(2**63))
-        self.stage: Learner = DirectionSearch(link, d, own_seed, self.theta, noise, target, **search)
-        self._second = partial(
-            ExploreThenCommit,
-            link,
-            d,
-            own_seed,
-            noise=noise,
-            gamma=4 * (1 - target) / 3 if gamma is None else gamma,
-            probe=probe,
-            exploration=exploration,
+        self._commit_seed = int(self.rng.integers(2**63))
+        self.stage: Learner = DirectionSearch(link, d, self._commit_seed, self.theta, noise, target, **search)
+        self.gamma = 4 * (1 - target) / 3 if gamma is None else gamma
+        self.probe = probe
+        self.exploration = exploration
+        self._second_stage()  # refuse its bad arguments now, not after the search
+
+    def _second_stage(self) -> Learner:
+        return ExploreThenCommit(
+            self.link,
+            self.d,
+            self._commit_seed,
+            self.theta,
+            self.noise_scale,
+            gamma=self.gamma,
+            probe=self.probe,
+            exploration=self.exploration,
         )
-        self._second(self.theta)  # refuse its bad arguments now, not after the search
 
     def choose(self) -> tuple[Array, float]:
         return self.stage.ask()
@@ -49,4 +61,4 @@ class TwoStage(Learner):
         self.stage.tell(mean_reward)
         self.theta = self.stage.theta
         if isinstance(self.stage, DirectionSearch) and self.stage.done:
-            self.stage = self._second(self.theta)
+            self.stage = self._second_stage()

@@ -1,7 +1,6 @@
-"""Eluder-UCB. Its confidence set C is every θ with Σ (f(<θ, a_s>) - f(<θ̂, a_s>))² ≤ β, for the least-squares
-θ̂.
+"""Eluder-UCB, in a form that switches rarely: an epoch plays from the confidence set that it began with.
 
-Each point of C promises f(1), so each is optimistic: the tie-break is the whole algorithm.
+Each point of the set promises f(1), so each is optimistic: the tie-break is the whole algorithm.
 """
 
 import math
@@ -10,74 +9,33 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits.learners.batching import Signal
+from ridge_bandits.learners.confidence import ConfidenceSet
 from ridge_bandits.learners.least_squares import LeastSquares
-from ridge_bandits.learners.regression import TILE, Tiles, project
 from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, real
-from ridge_bandits.model.compiled import kernel, summing
+from ridge_bandits.model.arguments import Array, real, unit_vector
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import apply
 from ridge_bandits.model.noise import Noise
-from ridge_bandits.model.step import inner
 
-_SHRINK = 0.9  # of the angle to the fit, at each step toward it
-
-
-@kernel
-def _predict(data: Tiles, fit: Array, known: Array, first: int) -> None:
-    """Fill in <θ̂, a> and f(<θ̂, a>), from tile `first` on."""
-    for tile in range(first, len(data.pulls)):
-        project(data.actions[tile], fit, known[tile, 0])
-        apply(data.f, known[tile, 0], known[tile, 1])
+_LOOK_GROWTH = 1.01  # of the data, between looks at whether new rewards contradict the fit
 
 
-@summing
-def _tile_gap(data: Tiles, known: Array, tile: int, x: Array) -> float:
-    apply(data.f, x, x)
-    gap = 0.0
-    for i in range(len(x)):
-        gap += data.pulls[tile, i] * (x[i] - known[tile, 1, i]) ** 2
-    return gap
-
-
-@kernel
-def _pull_in(data: Tiles, known: Array, fit: Array, point: Array, beta: float) -> tuple[float, float]:
-    """Turn `point` toward the fit, in place, until it is in C. Returns its gap, and f(<θ̂, point>)."""
-    tiles, x = len(data.pulls), np.empty(TILE)
-    along, projected = np.empty((tiles, TILE)), tiles  # <point, a>, worked out as it is needed
-    whole_angle = angle = math.acos(min(max(inner(fit, point), -1 + 1e-12), 1 - 1e-15))
-    while True:
-        own, of_fit = (
-            math.sin(angle) / math.sin(whole_angle),
-            math.sin(whole_angle - angle) / math.sin(whole_angle),
-        )
-        gap = 0.0
-        for tile in range(tiles - 1, -1, -1):  # the newest data rule a point out soonest
-            if tile < projected:
-                project(data.actions[tile], point, along[tile])
-                projected = tile
-            for i in range(len(x)):
-                x[i] = own * along[tile, i] + of_fit * known[tile, 0, i]
-            gap += _tile_gap(data, known, tile, x)
-            if gap > beta:
-                break
-        if gap <= beta or angle < 1e-12:
-            break
-        angle *= _SHRINK
-    for j in range(len(point)):
-        point[j] = own * point[j] + of_fit * fit[j]
-    x[0] = math.cos(angle)
-    apply(data.f, x[:1], x[:1])
-    return gap, x[0]
-
-
-class EluderUCB(LeastSquares):
-    """The neutral tie-break: draw a uniform point, pull it toward the fit until it enters C, and repeat that
-    action while it stays in C. β is `width`·d·noise².
+class EluderUCB(LeastSquares, kind="EluderUCB"):
+    """The neutral tie-break: draw uniform points, and turn them toward the fit until they enter the
+    confidence set. β is `width`·d·noise².
 
     With `cap`, θ* is known to have at least that correlation with `start`. `tie_break(learner)` may name the
-    point to play instead; if it returns None, the neutral rule decides.
+    point to draw instead, or several as rows; if it returns None, the neutral rule decides.
     """
+
+    STATE = LeastSquares.STATE | {
+        "beta": "beta",
+        "cap": "cap",
+        "centre": "centre",
+        "tie_break": "tie_break",
+        "lean": "lean",
+        "looked_at": "_looked_at",
+    }
 
     def __init__(
         self,
@@ -92,51 +50,69 @@ class EluderUCB(LeastSquares):
         tie_break: Callable[["EluderUCB"], Array | None] | None = None,
     ) -> None:
         super().__init__(link, d, seed, start, noise, restarts)
-        self._variance = max(self.noise_scale, 1e-3) ** 2
-        self.beta = real("width", width, 0, strict=True) * self.d * self._variance
-        self._predicted = self._surprise = 0.0
-        self.cap, self.centre = (
-            None if cap is None else real("cap", cap, 0, 1, strict=True),
-            self.theta.copy(),
-        )
+        self.beta = real("width", width, 0, strict=True) * self.d * self.variance
+        self.cap = None if cap is None else real("cap", cap, 0, 1, strict=True)
+        self.centre = self.theta.copy()
+        if not (tie_break is None or callable(tie_break)):
+            raise ValueError(f"tie_break must be a function of the learner, or None, not {tie_break!r}")
         self.tie_break = tie_break
-        self._known, self._known_batches = np.empty((0, 2, TILE)), 0
+        self.lean = self.cap or 0.0  # the correlation with the fit that the set last forced on its actions
+        self._looked_at: float = 0
 
-    def _predictions(self) -> tuple[Tiles, Array, Array]:
-        data = self.history.tiles
-        if len(self._known) < len(data.pulls):
-            self._known = np.concatenate([self._known, np.empty((len(data.pulls), 2, TILE))])
-        _predict(data, self.theta, self._known, self._known_batches // TILE)
-        self._known_batches = self.history.size
-        return data, self._known, self.theta
+    def confidence_set(self, batches: int | None = None) -> ConfidenceSet:
+        """The set that this epoch plays from, or the one that the fit has on the first `batches`."""
+        seen = slice(self.fitted if batches is None else batches)
+        return ConfidenceSet(
+            self.link, self.history.actions[seen], self.history.pulls[seen], self.theta, self.beta
+        )
 
     def gap(self, theta: Array) -> float:
         """θ is in the confidence set if this is at most `beta`."""
-        return _pull_in(*self._predictions(), np.array(theta, dtype=float), math.inf)[0]
+        return float(self.confidence_set().gaps(np.atleast_2d(theta))[0])
 
-    def _neutral_point(self) -> Array:
+    def batch_length(self) -> int:
+        signal = Signal.of(self.link, self.d, self.lean)
+        if self.lean:  # each batch now carries a strong signal, and fewer suffice
+            return self._lengthened(1, min(max(signal.kurtosis, 2), signal.diversity))
+        width = min(self.beta / self.d, self.variance)
+        return self._lengthened(signal.first_batch(width, signal.diversity), signal.diversity)
+
+    def _neutral_points(self, count: int) -> Array:
         if self.cap is not None:
-            return sphere.at_correlation(self.centre, self.cap, self.rng)
-        point = sphere.uniform(self.d, self.rng)
-        return -point if self.link.even and point @ self.theta < 0 else point
+            return sphere.at_correlation(self.centre, self.cap, self.rng, count)
+        points = sphere.uniform(self.d, self.rng, count)
+        return points * np.where(points @ self.theta < 0, -1, 1)[:, None] if self.link.even else points
 
-    def choose(self) -> tuple[Array, float]:
+    def _checked(self, named: Any) -> Array:
+        rows = named if np.ndim(named) == 2 and len(named) else [named]
+        return np.array([unit_vector("each point that tie_break names", row, self.d) for row in rows])
+
+    def plan(self) -> Array:
         named = self.tie_break(self) if self.tie_break else None
-        action = self._neutral_point() if named is None else named
-        gap, self._predicted = _pull_in(*self._predictions(), action, self.beta)
-        stays_for = max(self.beta - gap, 0) / max((self.link.top - self._predicted) ** 2, 1e-200)
-        return action, 1 + int(min(stays_for, max(self.next_refit - self.pulls, 0)))
+        points = self._neutral_points(self.wanted) if named is None else self._checked(named)
+        actions = self.confidence_set().turn_in(points, self.theta)
+        assert actions is not None  # the fit's own gap is 0
+        if actions is not points:
+            self.lean = max(float((actions @ self.theta).min()), self.cap or 0.0)
+        return actions
 
-    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
-        # A fit that new rewards contradict is renewed at once. Left stale, it would push θ* out of C.
-        self._surprise += pulls * (mean_reward - self._predicted) ** 2 - 2 * self._variance
-        self._surprise = max(self._surprise, 0.0)
-        if self._surprise > self.beta / 4:
-            self.next_refit = self.pulls
-        super().learn(action, pulls, mean_reward)
+    def _contradicted(self) -> bool:
+        """Whether this epoch's residuals exceed their noise by enough to move θ* toward the set's edge."""
+        new = slice(self.fitted, None)
+        residuals = self.history.means[new] - self.link(self.history.actions[new] @ self.theta)
+        excess = self.history.pulls[new] @ residuals**2 - len(residuals) * self.variance
+        return bool(excess > max(self.beta / 4, 3 * self.variance * math.sqrt(2 * len(residuals))))
+
+    def epoch_is_over(self) -> bool:
+        if super().epoch_is_over():
+            return True
+        if self.pulls < _LOOK_GROWTH * self._looked_at:
+            return False
+        self._looked_at = self.pulls
+        return self._contradicted()
 
     def refit(self) -> Array:
-        self._known_batches, self._surprise = 0, 0.0
+        self._looked_at = self.pulls
         if self.cap is None:
             return super().refit()
-        return self.history.fit([self.theta, self.centre], self.centre, self.cap)
+        return self._fit([self.theta, self.centre], self.centre, self.cap)

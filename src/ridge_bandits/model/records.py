@@ -7,6 +7,8 @@ import pandas as pd
 
 from ridge_bandits.model.arguments import MAX_RECORDED, Array, whole
 
+RECENT = 0.1  # the share of a learner's pulls on which its actions are scored
+
 
 def time_grid(horizon: float, points: Any, runs: int) -> Array:
     """Whole times from 0 to the horizon. `points` lists them, or is their number: half even, half

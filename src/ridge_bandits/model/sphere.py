@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from scipy.special import betainc
 
 from ridge_bandits.model.arguments import Array
 
@@ -17,16 +18,21 @@ def uniform(d: int, rng: np.random.Generator, count: int | None = None) -> Array
     )
 
 
-def at_correlation(pole: Array, m: float, rng: np.random.Generator) -> Array:
-    """A uniform unit vector among those with inner product m with the unit vector `pole`."""
-    side = rng.standard_normal(len(pole))
-    side -= (side @ pole) * pole
-    return m * pole + math.sqrt(1 - m * m) * side / np.linalg.norm(side)
+def at_correlation(pole: Array, m: float, rng: np.random.Generator, count: int | None = None) -> Array:
+    """A uniform unit vector among those with inner product m with the unit vector `pole`, or `count` rows."""
+    side = rng.standard_normal(len(pole) if count is None else (count, len(pole)))
+    side -= (side @ pole)[..., None] * pole
+    return m * pole + math.sqrt(1 - m * m) * side / np.linalg.norm(side, axis=-1, keepdims=True)
 
 
 def coordinate(d: int, rng: np.random.Generator, count: int | None = None) -> Array:
     """Draws of one coordinate of a uniform point, without the other d - 1."""
     return 2 * np.asarray(rng.beta((d - 1) / 2, (d - 1) / 2, count)) - 1
+
+
+def tail(d: int, x: Array) -> Array:
+    """The chance that one coordinate of a uniform point exceeds x."""
+    return betainc((d - 1) / 2, (d - 1) / 2, (1 - np.clip(x, -1, 1)) / 2)
 
 
 def quadrature(d: int, nodes: int = 48) -> tuple[Array, Array]:

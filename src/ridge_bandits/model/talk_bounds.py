@@ -5,6 +5,7 @@ import math
 import numpy as np
 from scipy.ndimage import minimum_filter1d
 
+from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, dimension, real
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.theory import geometric_integral
@@ -15,6 +16,12 @@ def signal(link: Link, x: Array | float) -> Array:
     be less.
     """
     return np.maximum(np.abs(link(x) - link(0.0)), np.abs(link(-x) - link(0.0)))
+
+
+def mean_square(link: str | Link, d: int) -> float:
+    """μ = E f(X)², for a uniform action. For x^p it tends to a multiple of f(1/√d)²."""
+    x, weights = sphere.quadrature(d)
+    return float(weights @ as_link(link)(x) ** 2)
 
 
 def upper_integral(link: str | Link, d: int, target: float = 0.5) -> float:

@@ -21,7 +21,7 @@ def simulate(name: str, block: dict[str, Any], seed: int, path: str, shard: int 
     for index, point in mine:
         started = time.perf_counter()
         try:
-            tables.append((point.part, point.run(settings, seed).assign(point=index)))
+            tables.append((point.part, point.run(name, settings, seed).assign(point=index)))
         except Exception as error:
             error.add_note(f"At the point {point.part} {point.labels}")
             raise

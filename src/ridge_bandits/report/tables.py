@@ -6,7 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.rows import Row
 from ridge_bandits.model.files import write_text
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"}
@@ -22,7 +23,7 @@ _LATEX |= {
 _MARKDOWN = {character: "\\" + character for character in "\\`*|[]$"} | {"<": "&lt;", "&": "&amp;"}
 
 
-def ledger(claims: Iterable[Claim]) -> pd.DataFrame:
+def ledger(claims: Iterable[Row]) -> pd.DataFrame:
     rows = [(c.id, c.source, c.statement, c.target.predicted, *c.worst, c.verdict, c.control) for c in claims]
     columns = ["id", "source", "statement", "predicted", "measured", "low", "high", "verdict", "control"]
     return pd.DataFrame(rows, columns=columns)

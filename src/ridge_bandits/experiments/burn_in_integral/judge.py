@@ -2,10 +2,13 @@ import math
 from functools import partial
 from typing import Any
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
+from ridge_bandits.evidence.rows import Row
 from ridge_bandits.evidence.statistics import interval, median, resample
 from ridge_bandits.evidence.sweeps import engines_agree, estimates, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_most, near
 from ridge_bandits.experiments.burn_in_integral import Settings, Tolerances
 from ridge_bandits.model import theory
 
@@ -14,11 +17,11 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     curves = sweeps(data["passage"], "link", "pulls")
     bounds = {link: partial(theory.burn_in_integral, link, target=s.level) for link in curves}
 
-    def claim(links: list[str], **text: Any) -> Claim:
+    def claim(links: list[str], **text: Any) -> Row:
         too_small = curves[links[0]].exponent(
             tolerances.fit_from, lambda d: bounds[links[0]](d) / math.sqrt(d)
         )
-        return Claim(
+        return provisional(
             quantity="exponent of d in the median burn-in over the integral",
             target=at_most(0, tolerances.exponent),
             measured={link: curves[link].exponent(tolerances.fit_from, bounds[link]) for link in links},
@@ -51,7 +54,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             statement="The same bound holds for $|x|^p$, scored by $|m|$.",
             note="These runs start at m = -1/√d. The rows for Theorem 1.3 include |x|³ in the default run.",
         ),
-        Claim(
+        provisional(
             id="thm1.6.noise-laws",
             source="paper, Section 1.1",
             statement="Burn-in is no slower under other 1-sub-Gaussian noise.",

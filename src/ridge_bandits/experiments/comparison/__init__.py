@@ -31,6 +31,7 @@ class Contest(Block):
     horizons: Sorted[Pulls]
     runs: Runs
     regret_runs: Runs
+    regret_up_to: Dim
     tuning_runs: Annotated[Whole, Field(ge=0)]
     rounds: Count
     own_runs: Runs

@@ -7,27 +7,40 @@ from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.comparison import Settings
+from ridge_bandits.experiments.comparison.judge import fullest_d
 from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_panel
 
 
-def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median burn-in from a uniform start, with 95% intervals. The paper's procedure is SGD's published form,
-    and the adaptive schedule its tuned one. Hollow markers are from the leap engine.
-    """
+def _burn_ins(s: Settings, findings: Findings, of_actions: bool) -> Figure:
     figure, axes = plots.canvas(2, len(s.links), aspect=0.8, sharey="row")
     table = findings.tables["comparison"]
     for ax, (link, tuned) in zip(axes, product(s.links, [False, True]), strict=True):
         left_out = ["published"] if tuned else ["tuned", "adaptive"]
-        burn_in_panel(ax, table[(table["link"] == link) & ~table["constants"].isin(left_out)], s)
+        burn_in_panel(ax, table[(table["link"] == link) & ~table["constants"].isin(left_out)], s, of_actions)
         ax.set_title(f"{plots.plain(link)}, {'tuned' if tuned else 'published'} constants")
     plots.legend_below(figure)
     return figure
 
 
+def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
+    """Median burn-in of the estimate from a uniform start, with 95% intervals. The paper's procedure is SGD's
+    published form, and the adaptive schedule its tuned one. Hollow markers are from the leap engine. UCB's
+    estimate mostly arrives while its actions are still uniform, so here it is a form of least squares.
+    """
+    return _burn_ins(s, findings, of_actions=False)
+
+
+def comparison_of_actions(data: Results, s: Settings, findings: Findings) -> Figure:
+    """The same, scored on the actions played. Least squares and the power method are absent, as theirs never
+    turn good.
+    """
+    return _burn_ins(s, findings, of_actions=True)
+
+
 def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
     rows = data["contest"]
     left_out = (rows["constants"] == "published") & ((rows["learner"] == "SGD") | (s.tuning_runs > 0))
-    return rows[(rows["link"] == s.links[0]) & (rows["d"] == s.dims[-1]) & ~left_out]
+    return rows[(rows["link"] == s.links[0]) & (rows["d"] == fullest_d(rows)) & ~left_out]
 
 
 def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:

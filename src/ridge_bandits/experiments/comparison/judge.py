@@ -7,38 +7,44 @@ import pandas as pd
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate
-from ridge_bandits.evidence.sweeps import Sweep, estimates, sweeps, tabulate
+from ridge_bandits.evidence.sweeps import Sweep, crossing, estimates, sweeps, tabulate
 from ridge_bandits.experiments.comparison import Contest, Settings, Tolerances
 from ridge_bandits.model.talk_bounds import lower_trajectory, upper_integral
 
 _ENTRY = ["link", "learner", "constants"]
-_RIVAL = ("Eluder-UCB", "published")
+_MEASURES = {"estimate": "pulls", "actions": "action_pulls"}
 
 
-def _fits(curves: dict[Any, Sweep]) -> pd.DataFrame:
-    """Each entry's power law, and the d at which it crosses published UCB's. That is often an
-    extrapolation.
-    """
-    laws = {}
-    for key, sweep in curves.items():
-        medians = {d: cell[0] for d, cell in sweep.points.items()}
-        if len(medians) > 1 and all(0 < value < math.inf for value in medians.values()):
-            laws[key] = np.polyfit(np.log(list(medians)), np.log(list(medians.values())), 1)
-    table = estimates({key: curves[key].exponent() for key in laws}, *_ENTRY).rename(
-        columns={"value": "exponent"}
-    )
-    with np.errstate(all="ignore"):
-        gaps = [law - laws.get((key[0], *_RIVAL), law) for key, law in laws.items()]
-        crossings = np.array([np.exp(-intercept / rise) for rise, intercept in gaps])
-    return table.assign(
-        crosses_ucb_at_d=np.where((crossings >= 3) & (crossings < 1e9), crossings.round(), math.nan)
-    )
+def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
+    """An entry's exponent, and the d from which it beats UCB. A tuned entry meets a tuned UCB."""
+    link, learner, constants = key
+    sweep = curves[key].uncensored()
+    dims = list(sweep.points)
+    fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
+    found = sweep.exponent() if len(dims) > 1 else (math.nan,) * 3
+    fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
+    tuned = constants in ("tuned", "adaptive") and (link, "Eluder-UCB", "tuned") in curves
+    ucb = curves.get((link, "Eluder-UCB", "tuned" if tuned else "published"))
+    if ucb is not None and learner != "Eluder-UCB":
+        met = crossing(sweep, ucb)
+        fit |= dict(
+            zip(["beats_ucb_from_d", "from_d_low", "from_d_high", "crossing"], met.values(), strict=True)
+        )
+    return fit
 
 
 def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
     ran = rows[rows["engine"] != "none"]
-    curves = sweeps(ran[ran["pulls"].notna()], _ENTRY, "pulls")
-    table = tabulate(curves, *_ENTRY).drop(columns="local_slope")
+    curves = {name: sweeps(ran[ran[column].notna()], _ENTRY, column) for name, column in _MEASURES.items()}
+    fits = [
+        dict(zip(_ENTRY, key, strict=True)) | {"measure": measure} | _fit(key, own)
+        for measure, own in curves.items()
+        for key in own
+    ]
+    table = tabulate(curves["estimate"], *_ENTRY).drop(columns="local_slope")
+    of_actions = {"value": "burn_in_actions", "low": "actions_low", "high": "actions_high"}
+    actions = tabulate(curves["actions"], *_ENTRY)[[*_ENTRY, "d", *of_actions]]
+    table = table.merge(actions.rename(columns=of_actions), how="left")
     for horizon in s.horizons:
         regret = {
             key: estimate(group["regret"])
@@ -55,16 +61,22 @@ def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
     refused = rows.loc[rows["engine"] == "none", [*_ENTRY, "d", "note"]]
     return {
         "comparison": table.rename(columns={"value": "burn_in"}),
-        "comparison_exponents": _fits(curves),
+        "comparison_exponents": pd.DataFrame(fits),
         "comparison_not_run": refused,
     }
 
 
-def _learning_curves(table: pd.DataFrame, s: Settings) -> pd.DataFrame:
+def fullest_d(rows: pd.DataFrame) -> int:
+    """The largest d at which as many learners have paths as at any: the one to draw."""
+    learners = rows[rows["t"].notna()].groupby("d")["learner"].nunique()
+    return int(learners[learners == learners.max()].index.max())
+
+
+def _learning_curves(table: pd.DataFrame, s: Settings, d: int) -> pd.DataFrame:
     """The talk's curves. The upper one has no stated constant, so it takes that of the algorithm that
     attains it.
     """
-    link, d = s.links[0], s.dims[-1]
+    link = s.links[0]
     m = np.geomspace(min(1.02 / math.sqrt(d), 0.9), 0.95, 40)
     attained = table.query(
         "link == @link and d == @d and learner == 'direction search' and constants == 'published'"
@@ -86,4 +98,5 @@ def _learning_curves(table: pd.DataFrame, s: Settings) -> pd.DataFrame:
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     tables = contest_tables(data["contest"], s)
-    return Findings([], tables | {"learning_curves": _learning_curves(tables["comparison"], s)})
+    curves = _learning_curves(tables["comparison"], s, fullest_d(data["contest"]))
+    return Findings([], tables | {"learning_curves": curves})

@@ -23,14 +23,23 @@ def _entries(rows: pd.DataFrame, s: Contest) -> Iterator[tuple[int, str, pd.Data
             yield _ORDER.index(learner), learner, own
 
 
-def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest) -> None:
+def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest, of_actions: bool = False) -> None:
+    if of_actions:
+        table = table.assign(
+            burn_in=table["burn_in_actions"], low=table["actions_low"], high=table["actions_high"]
+        )
+        table = table.dropna(subset="burn_in")
     for series, name, rows in _entries(table.rename(columns={"burn_in": "value"}), s):
         plots.points(ax, rows, "d", series, name)
-    plots.finish(ax, "dimension $d$", f"pulls to $m$ ≥ {s.level:g}")
+    plots.finish(
+        ax,
+        "dimension $d$",
+        f"pulls until the {'actions reach' if of_actions else 'estimate reaches'} {s.level:g}",
+    )
 
 
 def path_panel(ax: Axes, paths: pd.DataFrame, quantity: str, s: Contest) -> None:
-    d = s.dims[-1]
+    d = paths["d"].iloc[0]
     for series, name, rows in _entries(paths[paths["t"] > 0], s):
         plots.band(ax, rows, quantity, series, name)
     title = f"{plots.plain(paths['link'].iloc[0])}, $d$ = {d}"

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.engines.procedure import whole_procedure
-from ridge_bandits.engines.settling import sgd_burn_in
-from ridge_bandits.engines.simulation import simulate
+from ridge_bandits.engines import settling
+from ridge_bandits.engines.procedure import tested_then_traced, whole_schedule
+from ridge_bandits.engines.simulation import Trace, simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.statistics import median
 from ridge_bandits.experiments.comparison import Contest, Settings
-from ridge_bandits.learners.entrants import ENTRANTS, own_learner
+from ridge_bandits.learners.entrants import ENTRANTS, Entrant, own_learner
 from ridge_bandits.learners.play import burn_in, play
-from ridge_bandits.learners.protocol import Factory
 from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.links import as_link
 from ridge_bandits.model.noise import Noise
 
+_COLUMNS = ["pulls", "action_pulls", "run", "t", "m", "regret"]
+_ALL_RUNS_UP_TO = 32
 _SGD_RUNS = 8  # times the other learners', as its engines are so much faster
 _STEPPED_LIMIT = 10**6  # pulls, for a link on which SGD cannot leap
 
@@ -40,29 +42,40 @@ def _times(s: Contest, horizon: float) -> Array:
     return np.unique(times[times <= horizon])
 
 
-def _rows(pulls: Any, paths: pd.DataFrame, engine: str, note: str = "") -> pd.DataFrame:
+def _thinned(runs: int, d: int) -> int:
+    """At larger d a run costs more, and varies less."""
+    return min(runs, max(runs * _ALL_RUNS_UP_TO // d, runs // 4, 2))
+
+
+def _has_paths(s: Contest, d: int) -> bool:
+    return d <= max(s.regret_up_to, s.dims[0])
+
+
+def _rows(burn_ins: dict[str, Any], paths: pd.DataFrame | None, engine: str, note: str = "") -> pd.DataFrame:
     """Burn-in times, then paths, in one table."""
-    return pd.concat([pd.DataFrame({"pulls": pulls}), paths.astype({"t": float})]).assign(
-        engine=engine, note=note
-    )
+    tables = [pd.DataFrame(burn_ins)] + ([] if paths is None else [paths.astype({"t": float})])
+    return pd.concat(tables).reindex(columns=_COLUMNS).assign(engine=engine, note=note)
+
+
+def _sgd_burn_ins(s: Contest, link: str, d: int, runs: Trace, delays: Any = 0.0) -> dict[str, Array]:
+    return {
+        "pulls": settling.of_estimate(runs, d, s.level, delays),
+        "action_pulls": settling.of_actions(runs, as_link(link), d, s.level, delays),
+    }
 
 
 def _adaptive_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.DataFrame:
     def until(horizon: float, engine: str) -> pd.DataFrame:
-        found = sgd_burn_in(link, d, "adaptive", _SGD_RUNS * s.runs, seed, horizon, s.level, noise=noise)
-        paths = simulate(
-            link,
-            d,
-            "adaptive",
-            _SGD_RUNS * s.regret_runs,
-            "random",
-            seed,
-            engine,
-            horizon=horizon,
-            noise=noise,
-            points=_times(s, horizon),
+        runs = settling.burn_in_trace(
+            link, d, "adaptive", _SGD_RUNS * s.runs, seed, horizon, s.level, noise=noise
         )
-        return _rows(found["pulls"], paths, found["engine"])
+        paths = None
+        if _has_paths(s, d):
+            options: dict[str, Any] = {"horizon": horizon, "noise": noise, "points": _times(s, horizon)}
+            paths = simulate(
+                link, d, "adaptive", _SGD_RUNS * s.regret_runs, "random", seed, engine, **options
+            )
+        return _rows(_sgd_burn_ins(s, link, d, runs), paths, runs.engine)
 
     try:
         return until(s.horizons[-1], "auto")
@@ -72,31 +85,33 @@ def _adaptive_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.
 
 def _published_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.DataFrame:
     """Corollary 1.7's procedure. Each run's clock is shifted by its own initial test."""
-    table = whole_procedure(link, d, "regret", s.horizons[-1], s.runs, seed, noise=noise, points=2000)
-    times, pulls, paths = _times(s, s.horizons[-1]), [], []
-    for run, rows in table.groupby("run"):
-        pulls.append(rows["t"].where(rows["m"] >= s.level, math.inf).min())
-        m = np.interp(times, rows["t"], rows["m"], left=0)  # there is no estimate during the test
-        regret = np.interp(times, np.append(0, rows["t"]), np.append(0, rows["regret"]))
+    schedule = whole_schedule(as_link(link), d, "regret", s.horizons[-1])
+    points = settling.fine_times(schedule.pulls)
+    test, runs = tested_then_traced(as_link(link), d, schedule, s.runs, seed, noise=noise, points=points)
+    times, paths = _times(s, s.horizons[-1]), []
+    for run in range(s.runs * _has_paths(s, d)):
+        t = runs.t + test.pulls[run]
+        m = np.interp(times, t, runs.m[run], left=0)  # there is no estimate during the test
+        regret = np.interp(times, np.append(0, t), np.append(0, runs.regret[run] + test.regret[run]))
         paths.append(pd.DataFrame({"run": run, "t": times, "m": m, "regret": regret}))
-    return _rows(pulls, pd.concat(paths), table.attrs["engine"])
+    burn_ins = _sgd_burn_ins(s, link, d, runs, test.pulls)
+    return _rows(burn_ins, pd.concat(paths) if paths else None, runs.engine)
 
 
 def _played(
-    s: Contest,
-    seed: int,
-    link: str,
-    d: int,
-    noise: Noise,
-    factory: Factory,
-    runs: int,
-    rounds: int,
-    note: str = "",
+    s: Contest, seed: int, link: str, d: int, noise: Noise, entrant: Entrant, runs: int, note: str = ""
 ) -> pd.DataFrame:
-    options: dict[str, Any] = {"noise": noise, "max_rounds": rounds}
-    pulls = burn_in(factory, link, d, s.horizons[-1], runs, seed, level=s.level, **options)
-    paths = play(factory, link, d, s.horizons[-1], s.regret_runs, seed, points=_times(s, math.inf), **options)
-    return _rows(pulls, paths.dropna(), "play", note)
+    problem = entrant.build, link, d, s.horizons[-1]
+    options: dict[str, Any] = {"noise": noise, "max_rounds": entrant.most_rounds}
+    measures = {"pulls": "estimate"} | ({"action_pulls": "actions"} if entrant.exploits else {})
+    burn_ins = {
+        column: burn_in(*problem, _thinned(runs, d), seed, level=s.level, measure=measure, **options)
+        for column, measure in measures.items()
+    }
+    paths = None
+    if _has_paths(s, d):
+        paths = play(*problem, s.regret_runs, seed, points=_times(s, math.inf), **options).dropna()
+    return _rows(burn_ins, paths, "play", note)
 
 
 def _entrant(
@@ -105,32 +120,29 @@ def _entrant(
     entrant = ENTRANTS[learner]
     if d > entrant.largest_d:
         raise ValueError(f"it is too slow beyond d = {entrant.largest_d}")
-
     rounds = min(s.rounds, entrant.most_rounds)
 
     def trial(constants: dict[str, float]) -> float:
-        factory = partial(entrant.build, noise=noise, **constants)
-        options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": min(rounds, s.rounds // 4)}
-        return float(
-            median(burn_in(factory, link, d, s.horizons[-1], s.tuning_runs, seed + 1, **options))
-        )  # other seeds
+        factory, runs = partial(entrant.build, noise=noise, **constants), _thinned(s.tuning_runs, d)
+        options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": rounds}
+        options["measure"] = "actions" if entrant.exploits else "estimate"
+        other_seed = seed + 1
+        return float(median(burn_in(factory, link, d, s.horizons[-1], runs, other_seed, **options)))
 
     chosen = min(entrant.candidates, key=trial) if tuned else {}
     note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
-    return _played(
-        s, seed, link, d, noise, partial(entrant.build, noise=noise, **chosen), s.runs, rounds, note
-    )
+    entrant = entrant._replace(build=partial(entrant.build, noise=noise, **chosen), most_rounds=rounds)
+    return _played(s, seed, link, d, noise, entrant, s.runs, note)
 
 
 def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: int) -> pd.DataFrame:
     problem = s, seed, link, d, Noise(s.noise.law, s.noise.scale)
     if constants == "own":
-        return _played(*problem, own_learner(s.learners[learner]), s.own_runs, s.own_rounds)
+        own = Entrant(own_learner(s.learners[learner]), [], largest_d=d, most_rounds=s.own_rounds)
+        return _played(*problem, own, s.own_runs)
     try:
         if learner == "SGD":
             return _adaptive_sgd(*problem) if constants == "adaptive" else _published_sgd(*problem)
         return _entrant(*problem, learner, constants == "tuned")
     except ValueError as refusal:  # as when the power method is given a link that is no power
-        return pd.DataFrame({"engine": ["none"], "note": str(refusal)}).reindex(
-            columns=["pulls", "run", "t", "m", "regret", "engine", "note"]
-        )
+        return _rows({"pulls": [math.nan]}, None, "none", str(refusal))

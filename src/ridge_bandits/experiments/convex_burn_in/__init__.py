@@ -6,6 +6,7 @@ from pydantic import Field
 
 from ridge_bandits.evidence.settings import (
     Block,
+    ExponentTolerance,
     Positive,
     Reach,
     RunsByEngine,
@@ -31,4 +32,5 @@ class Settings(Block):
 
 
 class Tolerances(SweepTolerances):
+    exponent: ExponentTolerance
     share_of_runs: Share

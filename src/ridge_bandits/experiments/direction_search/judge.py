@@ -2,10 +2,12 @@ from functools import partial
 
 import numpy as np
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import estimate, exponent, interval
 from ridge_bandits.evidence.sweeps import Sweep, estimates, label, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_most, near
 from ridge_bandits.experiments.direction_search import Settings, Tolerances
 from ridge_bandits.model.links import as_link
 from ridge_bandits.model.talk_bounds import formal_sum, upper_integral
@@ -25,7 +27,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     errors = {key: estimate(rows["error"]) for key, rows in tests.groupby(["link", "test", "d"], sort=False)}
     worst, cut = max(errors.values()), tests["error_if_cut"].min()
     first = s.links[0]
-    certify = Claim(
+    certify = provisional(
         id="talk.certify",
         source="talk, target of certification",
         statement=r"The tests accept and reject as promised, with about $d/f'(y)^2$ pulls.",
@@ -55,7 +57,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     bounds = {link: partial(upper_integral, link) for link in s.links}
     log_factor = exponent(s.dims, np.log(s.dims))  # from the union bound over all tests
     arrived = np.isfinite(runs.loc[runs["cut"] == 1, "pulls"]).mean()
-    upper = Claim(
+    upper = provisional(
         id="talk.upper-bound",
         source="talk, main upper bound",
         statement=r"Direction search reaches correlation $1/2$ in $d^2 \int d(x^2)/\max f'^2$ pulls, "

@@ -1,25 +1,24 @@
-from itertools import product
+import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_most
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, distance
-from ridge_bandits.evidence.sweeps import estimates, label
+from ridge_bandits.evidence.sweeps import estimates
 from ridge_bandits.experiments.engines import Settings, Tolerances
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    found: dict[tuple[str, ...], Estimate] = {}
-    for (tested, case), rows in data["endings"].groupby(["tested", "case"], sort=False):
-        by_role = dict(list(rows.groupby("role")))
-        for role, quantity in product(["tested", "control"], ["m", "regret", "highest"]):
-            found[tested, role, case, quantity] = distance(
-                by_role["reference"][quantity], by_role[role][quantity]
-            )
+    endings = data["endings"].drop(columns="engine")  # leap needs no comparison but this one
+    references = dict(list(endings[endings["role"] == "reference"].groupby(["tested", "case"])))
+
+    def distances(runs: pd.DataFrame) -> dict[str, Estimate]:
+        reference = references[runs["tested"].iloc[0], runs["case"].iloc[0]]
+        return {
+            quantity: distance(reference[quantity], runs[quantity]) for quantity in ["m", "regret", "highest"]
+        }
 
     def claim(tested: str, reference: str) -> Claim:
-        def cases(role: str) -> dict[str, Estimate]:
-            return {label(key[2:]): value for key, value in found.items() if key[:2] == (tested, role)}
-
+        by_role = dict(list(endings[endings["tested"] == tested].groupby("role")))
         return Claim(
             id=f"engine.{tested}",
             source="this project",
@@ -27,12 +26,16 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "its maximum and the regret.",
             quantity="Kolmogorov distance",
             target=at_most(0, tolerances.distance),
-            measured=cases("tested"),
-            controls={f"η times {s.control_eta_factor:g}, largest distance": max(cases("control").values())},
+            check=distances,
+            runs=by_role["tested"],
+            by=["case"],
+            controls={f"η times {s.control_eta_factor:g}": by_role["control"]},
             figure="engines",
             note="Maxima above 0.999 count as equal: within one step of θ*, which runs reach at d = 3, "
             "leap is not accurate.",
         )
 
+    compared = endings[endings["role"] != "reference"].groupby(["tested", "role", "case"], sort=False)
+    found = {(*key, quantity): value for key, runs in compared for quantity, value in distances(runs).items()}
     table = estimates(found, "engine", "role", "case", "quantity")
     return Findings([claim("exact", "full"), claim("leap", "exact")], {"engine_distances": table})

@@ -2,10 +2,12 @@ import math
 
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, share
 from ridge_bandits.evidence.sweeps import estimates
+from ridge_bandits.evidence.targets import at_least
 from ridge_bandits.experiments.epochs import Settings, Tolerances
 from ridge_bandits.model.named_schedules import named_schedule
 
@@ -44,7 +46,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         }
 
     claims = [
-        Claim(
+        provisional(
             id=f"lem{name}.epoch",
             source=f"paper, Lemma {name}",
             statement=_STATEMENTS[name],

@@ -1,13 +1,15 @@
-from ridge_bandits.evidence.claims import Claim, Findings, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.sweeps import Sweep, sweeps, tabulate
+from ridge_bandits.evidence.targets import near
 from ridge_bandits.experiments.isotropic_sgd import Settings, Tolerances
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     curves = {f"η = {rate:g}/d": sweep for rate, sweep in sweeps(data["isotropic"], "rate", "pulls").items()}
     interactive = Sweep(data["interactive"], "pulls")
-    claim = Claim(
+    claim = provisional(
         id="rem5.2.noninteractive",
         source="paper, Section 5 and Remark 5.2",
         statement="SGD on independent uniform actions needs $d^{p+1}$ pulls for $x^p$.",

@@ -1,6 +1,15 @@
 """Theorem 1.3: from a warm start, 1 - m falls as d²/t, and regret grows as d√T."""
 
-from ridge_bandits.evidence.settings import Block, LinkText, Positive, Pulls, Reach, Runs, Share, Some
+from ridge_bandits.evidence.settings import (
+    Block,
+    ExponentTolerance,
+    LinkText,
+    Pulls,
+    Reach,
+    Runs,
+    Share,
+    Some,
+)
 
 
 class Settings(Block):
@@ -12,7 +21,7 @@ class Settings(Block):
 
 
 class Tolerances(Block):
-    exponent_in_t: Positive
-    exponent_in_d: Positive
+    exponent_in_t: ExponentTolerance
+    exponent_in_d: ExponentTolerance
     fit_from_t: Pulls
     engines_agree: Share

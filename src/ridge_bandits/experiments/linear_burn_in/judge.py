@@ -1,8 +1,11 @@
 from typing import Any
 
-from ridge_bandits.evidence.claims import Claim, Findings, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
+from ridge_bandits.evidence.rows import Row
 from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.targets import near
 from ridge_bandits.experiments.linear_burn_in import Settings, Tolerances
 from ridge_bandits.model.named_schedules import WARM_GAP
 
@@ -10,9 +13,9 @@ from ridge_bandits.model.named_schedules import WARM_GAP
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     curves = sweeps(data["passage"], ["rate", "link"], "pulls")
 
-    def claim(rate: float, **text: Any) -> Claim:
+    def claim(rate: float, **text: Any) -> Row:
         own = {link: sweep for (used, link), sweep in curves.items() if used == rate}
-        return Claim(
+        return provisional(
             quantity=f"exponent of d in the median time to m ≥ {1 - WARM_GAP:g}",
             target=near(2, tolerances.exponent),
             measured={link: sweep.exponent(tolerances.fit_from) for link, sweep in own.items()},

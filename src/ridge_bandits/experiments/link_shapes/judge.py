@@ -4,10 +4,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
+from ridge_bandits.evidence.rows import Row
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share, slope
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_least, near
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.talk_bounds import lower_integral
@@ -27,14 +30,14 @@ def _smallest_batches(data: Results) -> dict[Any, Array]:
 
 def _polynomial(
     data: Results, sgd: dict[str, Sweep], s: Settings, tolerances: Tolerances
-) -> tuple[Claim, pd.DataFrame]:
+) -> tuple[Row, pd.DataFrame]:
     batches = _smallest_batches(data)
     best = {p: np.array([batches[p, d] for d in s.method_dims]) for p in s.method_powers}
     arrived = share(data["many_iterations"]["m"].abs() >= 0.5)
     growth = {p: exponent(s.method_dims, pulls / np.log(s.method_dims)[:, None]) for p, pulls in best.items()}
     small = {p: sweep.growth(tolerances.fit_from) for p, sweep in sgd.items()}
     low, high = s.method_powers[:2]
-    claim = Claim(
+    claim = provisional(
         id="talk.polynomial",
         source="talk, examples",
         statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, "
@@ -54,13 +57,13 @@ def _polynomial(
     )
 
 
-def _every_point(curves: dict[str, Sweep], tolerances: Tolerances) -> Claim:
+def _every_point(curves: dict[str, Sweep], tolerances: Tolerances) -> Row:
     def extra(name: str) -> Estimate:
         return interval(
             curves[name].growth(tolerances.dent_fit_from) - curves["x"].growth(tolerances.dent_fit_from)
         )
 
-    return Claim(
+    return provisional(
         id="talk.every-point",
         source="talk, examples",
         statement="Burn-in depends on all of $f$: a dent of depth 0.04 in $f = x$ turns $d^2$ into $d^3$.",
@@ -75,14 +78,14 @@ def _every_point(curves: dict[str, Sweep], tolerances: Tolerances) -> Claim:
     )
 
 
-def _relu(curves: dict[str, Sweep], s: Settings, tolerances: Tolerances) -> Claim:
+def _relu(curves: dict[str, Sweep], s: Settings, tolerances: Tolerances) -> Row:
     dims = [d for d in s.relu_dims.leap if d >= tolerances.relu_fit_from]
     rate = -math.log1p(-(s.relu_threshold**2)) / 2
     rates = {
         name: interval(slope(dims, np.log([sweep.points[d] for d in dims])) / rate)
         for name, sweep in curves.items()
     }
-    return Claim(
+    return provisional(
         id="talk.relu",
         source="talk, examples",
         statement=r"The link $(x - 0.1)_+$ needs $e^{\Omega(d)}$ pulls.",

@@ -1,9 +1,11 @@
 from itertools import product
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import estimate, quantile
 from ridge_bandits.evidence.sweeps import estimates
+from ridge_bandits.evidence.targets import at_most
 from ridge_bandits.experiments.martingale_sum import Settings, Tolerances
 
 
@@ -15,7 +17,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         for form, (key, rows) in product(forms, groups)
     }
     table = estimates(constants, "form", "eta", "beta").merge(groups["V"].median().reset_index())
-    claim = Claim(
+    claim = provisional(
         id="lem2.3.martingale-sum",
         source="paper, Lemma 2.3",
         statement=r"With probability $1-\delta$, "

@@ -1,8 +1,10 @@
 from functools import partial
 
-from ridge_bandits.evidence.claims import Claim, Findings, Target
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.targets import Target
 from ridge_bandits.experiments.nonconvex import Settings, Tolerances
 from ridge_bandits.model import theory
 from ridge_bandits.model.talk_bounds import upper_integral
@@ -13,7 +15,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     curves = sweeps(rows[rows["d"] == s.d], "schedule", "pulls", x="flatness")
     agree = engines_agree(sweeps(rows[rows["d"] == s.exact_d], "schedule", "pulls"), tolerances.engines_agree)
     claim = partial(
-        Claim,
+        provisional,
         quantity="exponent of 1/slope of the plateau in the median burn-in",
         target=Target(0),
         provided=agree,

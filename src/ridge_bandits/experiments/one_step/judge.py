@@ -4,10 +4,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, Target, at_least, at_most, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, interval, resample
 from ridge_bandits.evidence.sweeps import estimates, label
+from ridge_bandits.evidence.targets import Target, at_least, at_most, near
 from ridge_bandits.experiments.one_step import Settings, Tolerances
 from ridge_bandits.model import theory
 from ridge_bandits.model.arguments import Array
@@ -48,7 +50,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     def spread(values: Array) -> Estimate:
         return interval(values.max(axis=0) / values.min(axis=0))
 
-    claim = partial(Claim, figure="one_step")
+    claim = partial(provisional, figure="one_step")
     claims = [
         claim(
             id="lem2.1.identity",

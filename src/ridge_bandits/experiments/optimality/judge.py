@@ -1,9 +1,11 @@
 import numpy as np
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval
 from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_least
 from ridge_bandits.experiments.optimality import Settings, Tolerances
 
 
@@ -21,7 +23,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         )
         return interval(exponent(dims, envelope))
 
-    claim = Claim(
+    claim = provisional(
         id="thm1.3.optimality",
         source="paper, after Theorem 1.3",
         statement=r"No schedule beats the lower bounds $d^2/\varepsilon$ and $d\sqrt{T}$.",

@@ -3,10 +3,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import exponent, interval, resample
 from ridge_bandits.evidence.sweeps import engines_agree, estimates, sweeps
+from ridge_bandits.evidence.targets import near
 from ridge_bandits.experiments.phase_transition import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 
@@ -36,7 +38,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         "plateau": (10 * burn_in, 100 * burn_in, 0),
         "√T": (last / 10, last, 0.5),
     }
-    transition = Claim(
+    transition = provisional(
         id="talk.phase-transition",
         source="talk, main results",
         statement=r"Regret is $\min(T, \text{burn-in} + d\sqrt{T})$: linear, then a plateau, "
@@ -67,7 +69,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     window = 10 * float(d) ** s.p, 1e5 * float(d) ** s.p
     # At T = 1000·d^p, √(d^p·T) is a multiple of d^p.
     in_d = exponent(s.ball_dims, [worst[dim][5] for dim in s.ball_dims])
-    ball = Claim(
+    ball = provisional(
         id="talk.unit-ball",
         source="talk, sphere against ball",
         statement=r"With $\theta^\star$ in the ball, worst-case regret for $x^p$ is $\sqrt{d^p T}$: "

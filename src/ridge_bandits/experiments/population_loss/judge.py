@@ -2,10 +2,12 @@ import math
 
 import numpy as np
 
-from ridge_bandits.evidence.claims import Claim, Findings, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, estimate, interval
 from ridge_bandits.evidence.sweeps import estimates, sweeps, tabulate
+from ridge_bandits.evidence.targets import near
 from ridge_bandits.experiments.population_loss import Settings, Tolerances
 
 
@@ -37,7 +39,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     }
     terms = sweeps(data["linear_term"], "p", "coefficient", statistic=np.mean)
     claims = [
-        Claim(
+        provisional(
             id="sec5.monotonicity",
             source="paper, Section 5",
             statement="The population loss falls with $m$, and SGD climbs, "
@@ -54,7 +56,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             figure="monotonicity",
             note="Above that σ the link falls on the whole stretch, which serves as well as rising.",
         ),
-        Claim(
+        provisional(
             id="sec5.information-exponent",
             source="paper, Section 5 and Remark 5.2",
             statement="Every monotone link has information exponent 1, "

@@ -3,10 +3,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, interval, resample
 from ridge_bandits.evidence.sweeps import estimates, label
+from ridge_bandits.evidence.targets import at_most, near
 from ridge_bandits.experiments.sphere_lemmas import Settings, Tolerances
 
 
@@ -22,7 +24,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     short = _ratios(data["stein"].query("norm != 1"), ["function"])
     order = _ratios(data["convex_order"], ["function", "d"])
     claims = [
-        Claim(
+        provisional(
             id="lemB.4.stein",
             source="paper, Lemma B.4",
             statement="For a coordinate $X$ of the sphere, "
@@ -34,7 +36,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             figure="sphere_lemmas",
             note="The lemma needs ‖α‖ = 1. The density in its proof has a spare factor 2, which cancels.",
         ),
-        Claim(
+        provisional(
             id="lemB.5.convex-order",
             source="paper, Lemma B.5",
             statement=r"For convex $g$, $\mathrm{E}\,g(\langle\alpha, X\rangle^2)$ is no larger on the "

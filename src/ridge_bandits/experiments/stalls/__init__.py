@@ -1,4 +1,4 @@
-"""Three settings in which the talk proves that learning stalls, and one that it leaves open."""
+"""Two settings in which the talk proves that learning stalls, and one that it leaves open."""
 
 from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Positive, Range, Runs
 
@@ -6,8 +6,6 @@ from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Positiv
 class Settings(Block):
     link: LinkText
     dims: Range[Dim]
-    tie_break_runs: Runs
-    sgd_runs: Runs
     oracle_runs: Runs
     allowance: Positive
     arms_dims: Range[Dim]

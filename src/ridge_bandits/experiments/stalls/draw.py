@@ -8,7 +8,7 @@ from ridge_bandits.experiments.stalls import Settings
 
 
 def stalls(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median stalls, with 95% intervals, beside the talk's bound in the form d / E f(X)². For SGD and
+    """Median stalls, with 95% intervals, beside the talk's bound in the form d / E f(X)². For
     information-directed sampling (IDS) the points are burn-in times.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)

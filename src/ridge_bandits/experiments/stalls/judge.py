@@ -1,59 +1,36 @@
-from functools import partial
 from itertools import product
 
-from ridge_bandits.evidence.claims import Claim, Findings, Target, at_least
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval
 from ridge_bandits.evidence.sweeps import Sweep, sweeps, tabulate
+from ridge_bandits.evidence.targets import Target, at_least
 from ridge_bandits.experiments.stalls import Settings, Tolerances
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import as_link
-
-
-def _mean_square(link: str, d: int) -> float:
-    """μ = E f(X)², for a uniform action. For x^p it tends to a multiple of f(1/√d)², and it is exact
-    at small d.
-    """
-    x, weights = sphere.quadrature(d)
-    return float(weights @ as_link(link)(x) ** 2)
+from ridge_bandits.model.talk_bounds import mean_square
 
 
 def _over_the_information_bound(sweep: Sweep, power: int, d: int) -> Estimate:
     """On x², naming θ* among K arms half of the time takes at least (1 - 2/K)² / (1/K + μ) pulls."""
-    return interval(sweep.points[d] * (1 / d**power + _mean_square("x^2", d)) / (1 - 2 / d**power) ** 2)
+    return interval(sweep.points[d] * (1 / d**power + mean_square("x^2", d)) / (1 - 2 / d**power) ** 2)
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     def stall(d: int) -> float:
-        return d / _mean_square(s.link, d)
+        return d / mean_square(s.link, d)
 
-    curves = {
-        "adversarial tie-break": Sweep(data["tie_break"], "pulls"),
-        "adaptive SGD": Sweep(data["sgd"], "pulls"),
-    }
     oracles = sweeps(data["oracle_model"], ["oracle", "learner"], "pulls")
     arms = sweeps(data["finite_arms"], ["link", "arms"], "pulls")
     ids = Sweep(data["ids"], "pulls")
-    over_the_stall = partial(
-        Claim,
-        quantity="exponent of d in the median stall over d / E f(X)²",
-        target=at_least(0, tolerances.exponent),
-        kind="lower bound",
-        figure="stalls",
-    )
     claims = [
-        over_the_stall(
-            id="talk.ucb-tiebreak",
-            source="talk, lower bound for Eluder-UCB",
-            statement="With the adversarial tie-break, UCB's actions make no progress before "
-            r"$d/f(1/\sqrt{d})^2$ pulls.",
-            measured={s.link: curves["adversarial tie-break"].exponent(over=stall)},
-            controls={"adaptive SGD's burn-in": curves["adaptive SGD"].exponent(over=stall)},
-        ),
-        over_the_stall(
+        provisional(
             id="talk.oracle",
             source="talk, lower bound for the oracle model",
-            statement="A learner that sees only a regression oracle stalls as long.",
+            statement="A learner that sees only a regression oracle stalls as long as UCB does.",
+            quantity="exponent of d in the median stall over d / E f(X)²",
+            target=at_least(0, tolerances.exponent),
+            kind="lower bound",
+            figure="stalls",
             measured={
                 learner: sweep.exponent(over=stall)
                 for (kind, learner), sweep in oracles.items()
@@ -67,7 +44,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note=f"The oracle predicts f(0) until its squared errors reach {s.allowance:g}·d. "
             "It needs to be improper.",
         ),
-        Claim(
+        provisional(
             id="talk.finite-arms",
             source="talk, lower bound for finite actions",
             statement=r"With $K = \mathrm{poly}(d)$ arms, finding $\theta^\star$ still costs "
@@ -85,7 +62,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             figure="finite_arms",
             note="The learner keeps the exact posterior, and pulls its most probable arms.",
         ),
-        Claim(
+        provisional(
             id="talk.ids",
             source="talk, further questions",
             statement="Does information-directed sampling pay the $d^{p+1}$ that its known bound allows?",
@@ -98,9 +75,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "a burn-in this short is partly luck, which steepens the slope.",
         ),
     ]
-    curves |= {f"{kind} oracle, {learner}": sweep for (kind, learner), sweep in oracles.items()} | {
-        "IDS": ids
-    }
+    curves = {f"{kind} oracle, {learner}": sweep for (kind, learner), sweep in oracles.items()} | {"IDS": ids}
     table = tabulate(curves, "setting")
     return Findings(
         claims,

@@ -3,10 +3,9 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from ridge_bandits.engines.settling import sgd_burn_in
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.stalls import Settings
-from ridge_bandits.learners.hard_settings import adversarial_stall, finite_arms_search, oracle_stall
+from ridge_bandits.learners.hard_settings import finite_arms_search, oracle_stall
 from ridge_bandits.learners.ids import InformationDirected
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
@@ -19,8 +18,6 @@ _NO_LIMIT = 1e15
 
 def plan(s: Settings) -> Iterator[Point]:
     for d in s.dims:
-        yield Point(tie_break, d=d)
-        yield Point(sgd, d=d)
         for learner, oracle in [
             ("uniform actions", "improper"),
             ("Eluder-UCB", "improper"),
@@ -31,21 +28,6 @@ def plan(s: Settings) -> Iterator[Point]:
         yield Point(finite_arms, link=link, arms=arms, d=d)
     for d in s.ids_dims:
         yield Point(ids, d=d)
-
-
-def tie_break(s: Settings, seed: int, d: int) -> dict[str, Any]:
-    played = games(EluderUCB, s.link, d, s.tie_break_runs, seed)
-    return {
-        "pulls": [
-            float(adversarial_stall(bandit, ucb, _NO_LIMIT))
-            for bandit, ucb in played
-            if isinstance(ucb, EluderUCB)
-        ]
-    }
-
-
-def sgd(s: Settings, seed: int, d: int) -> dict[str, Any]:
-    return sgd_burn_in(s.link, d, "adaptive", s.sgd_runs, seed, _NO_LIMIT)
 
 
 def oracle_model(s: Settings, seed: int, learner: str, oracle: str, d: int) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
 
 def _paths(data: Results, s: Settings, quantity: str) -> Figure:
     figure, (ax,) = plots.canvas(aspect=0.7)
-    path_panel(ax, data["contest"].query("d == d.max()"), quantity, s)
+    path_panel(ax, data["contest"].query("t > 0").query("d == d.max()"), quantity, s)
     plots.legend_below(figure, 3)
     return figure
 

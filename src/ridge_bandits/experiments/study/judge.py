@@ -22,7 +22,12 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         for d in s.dims
     )
     tables = contest_tables(data["contest"], s)
-    paths = data["contest"].query("d == d.max() and t > 0").groupby(["learner", "constants", "t"], sort=False)
+    paths = (
+        data["contest"]
+        .query("t > 0")
+        .query("d == d.max()")
+        .groupby(["learner", "constants", "t"], sort=False)
+    )
     for quantity, name in [("m", "correlation"), ("regret", "regret")]:
         tables[name] = pd.DataFrame(
             {f"quantile_{q}": paths[quantity].quantile(q) for q in (0.1, 0.5, 0.9)}

@@ -15,8 +15,10 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         "then learns.",
         quantity=f"share of runs that end with m ≥ {tolerances.final_m:g}",
         target=at_least(tolerances.share_of_runs),
-        measured={f"η = {s.eta:g}": share(published["final_m"] >= tolerances.final_m)},
-        controls={f"η times {s.control_eta_factor:g}": share(control["final_m"] >= tolerances.final_m)},
+        kind="upper bound",
+        check=lambda rows: share(rows["final_m"] >= tolerances.final_m),
+        runs=published[["point", "final_m"]],
+        controls={f"η times {s.control_eta_factor:g}": control[["point", "final_m"]]},
         figure="figure1",
         note="As in the paper, σ switches on the true correlation. The paper does not say how runs start; "
         "ours start at 1/√d.",

@@ -1,9 +1,11 @@
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, share
 from ridge_bandits.evidence.sweeps import estimates, label
+from ridge_bandits.evidence.targets import at_most
 from ridge_bandits.experiments.trajectory_bound import Settings, Tolerances
 from ridge_bandits.model.talk_bounds import lower_trajectory
 
@@ -15,7 +17,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
 
     groups = dict(list(data["paths"].groupby(["link", "learner"], sort=False)))
     found = {key: crossings(key[0], rows) for key, rows in groups.items()}
-    claim = Claim(
+    claim = provisional(
         id="talk.lower-bound",
         source="talk, formal lower bound",
         statement=r"No learner passes $\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) f(\varepsilon_t)^2$, "

@@ -30,11 +30,10 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         r"SGD keeps $m \le 0.2$ with probability $1 - \delta$.",
         quantity="share of runs that escape",
         target=at_most(s.delta),
-        measured={
-            f"T = {horizon:g}": share(rows["escaped"])
-            for horizon, rows in by_role["stated"].groupby("horizon")
-        },
-        controls={f"the monotone link {s.control_link}": share(by_role["control"]["escaped"])},
+        check=lambda rows: share(rows["escaped"]),
+        runs=by_role["stated"],
+        by=["horizon"],
+        controls={f"the monotone link {s.control_link}": by_role["control"]},
         figure="trap",
         note=f"Here c = {s.c:g} and δ = {s.delta:g}. At T = {longest:g} the trap stops holding at η = "
         f"{breaking[longest]}.",

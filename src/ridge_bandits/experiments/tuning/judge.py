@@ -3,10 +3,12 @@ from functools import partial
 
 import numpy as np
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import interval, resample, share
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_least, near
 from ridge_bandits.experiments.tuning import Settings, Tolerances
 
 
@@ -36,7 +38,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     first, power = next(iter(s.scaling_links.items()))
 
     succeeds = partial(
-        Claim,
+        provisional,
         source="this project",
         quantity=f"share of fresh runs that end with m ≥ {s.target:g}",
         target=at_least(s.confidence, tolerances.share_of_runs),
@@ -60,7 +62,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             controls={"its first η and σ, never steered": success["its first stage, unsteered"]},
             note=f"Runs start uniformly, and take {s.adaptive_pulls:,.0f} pulls.",
         ),
-        Claim(
+        provisional(
             id="beyond.adaptive-scaling",
             source="this project",
             statement=r"Untouched, the adaptive schedule keeps burn-in $d^p$ and regret $d\sqrt{T}$ on "

@@ -1,62 +1,116 @@
 import math
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ridge_bandits.engines.settling import sgd_burn_in
-from ridge_bandits.engines.simulation import first_passage
+from ridge_bandits.engines.procedure import tested_then_traced
+from ridge_bandits.engines.settling import fine_times, of_actions, sgd_burn_in
 from ridge_bandits.evidence.points import Point
-from ridge_bandits.experiments.ucb_failure import Settings
+from ridge_bandits.experiments.ucb_failure import Power, Settings
+from ridge_bandits.learners.audit import audited_burn_in
+from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
 from ridge_bandits.learners.ucb import EluderUCB
+from ridge_bandits.model.links import as_link
+from ridge_bandits.model.named_schedules import named_schedule
 
-_RUNS_PER_POINT = 64  # lets the largest d spread over shards
+_ALL_RUNS_UP_TO = 64  # beyond this d a run costs more and varies less, so runs fall as 1/d
+_SGD_HORIZON = 8  # times its schedule's length
 
 
 def plan(s: Settings) -> Iterator[Point]:
     for power in s.powers:
-        for d in power.dims:
-            horizon = math.ceil(power.horizon * d ** (power.p + 1))
-            for learner, runs in [("Eluder-UCB", s.runs), ("least squares", s.baseline_runs)]:
-                runs *= max(1, 32 // d)  # at small d a run is cheap, and its time varies most
-                for first in range(0, runs, _RUNS_PER_POINT):
-                    batch = {"first": first, "runs": min(_RUNS_PER_POINT, runs - first)}
-                    yield Point(regression, p=power.p, learner=learner, d=d, horizon=horizon, **batch)
-            yield Point(coverage, p=power.p, d=d, horizon=horizon)
-            yield Point(adaptive_sgd, p=power.p, learner="SGD, adaptive", d=d)
-            yield Point(cautious_sgd, p=power.p, learner="SGD, Lemma 4.2", d=d)
+        yield from _ucb_points(s, power)
+        yield from _sgd_points(s, power)
+        for d in s.baseline_dims(power):
+            yield Point(tie_break, role="real", p=power.p, d=d)
+            for diversity in s.diversities:
+                yield Point(least_squares, p=power.p, d=d, diversity=diversity)
+            yield Point(adaptive_sgd, p=power.p, d=d)
+        for d in power.fitted[:2]:
+            yield Point(tie_break, role="quiet", p=power.p, d=d)
+    for race, role in product(s.run_races, ["race", "linear race"]):
+        yield Point(ucb, role=role, p=race.p, d=race.d, width=s.sweep.widths[0])
+        yield Point(paper_sgd, role=role, p=race.p, d=race.d, rate=s.rate, engine="leap")
 
 
-def regression(
-    s: Settings, seed: int, p: int, learner: str, d: int, horizon: int, first: int, runs: int
-) -> dict[str, Any]:
-    factory = partial(EluderUCB, width=s.width) if learner == "Eluder-UCB" else LeastSquares
-    return {"pulls": burn_in(factory, f"x^{p}", d, horizon, runs, seed, level=s.level)}
+def _ucb_points(s: Settings, power: Power) -> Iterator[Point]:
+    for d in power.dims:
+        yield Point(ucb, role="real", p=power.p, d=d, width=s.width)
+    for d in power.fitted[:2]:
+        yield Point(ucb, role="quiet", p=power.p, d=d, width=s.width)
+    for d, width in product(s.sweep.dims, s.sweep.widths):
+        yield Point(ucb, role="sweep", p=power.p, d=d, width=width)
+    for d, width in product([s.sweep.dims[0], s.sweep.dims[-1]], [s.sweep.widths[0], s.sweep.widths[-1]]):
+        yield Point(ucb, role="quiet sweep", p=power.p, d=d, width=width)
 
 
-def coverage(s: Settings, seed: int, p: int, d: int, horizon: int) -> dict[str, Any]:
-    """How often θ* is in the confidence set, looking once in 16 rounds."""
-    shares = []
-    for bandit, learner in games(partial(EluderUCB, width=s.width), f"x^{p}", d, 4, seed):
-        assert isinstance(learner, EluderUCB)
-        looks = (
-            learner.gap(bandit.theta_star)
-            for i, _ in enumerate(bandit.rounds(learner, horizon))
-            if i % 16 == 0
-        )
-        shares.append(np.mean([gap <= learner.beta for gap in looks]))
-    return {"inside": shares}
+def _sgd_points(s: Settings, power: Power) -> Iterator[Point]:
+    for engine, dims in [("exact", s.exact_dims), ("leap", sorted({*s.exact_dims, *power.dims}))]:
+        for d in dims:
+            yield Point(paper_sgd, role="real", p=power.p, d=d, rate=s.rate, engine=engine)
+    for rate in s.sweep.rates:
+        yield Point(paper_sgd, role="sweep", p=power.p, d=s.sweep.dims[-1], rate=rate, engine="leap")
 
 
-def adaptive_sgd(s: Settings, seed: int, p: int, learner: str, d: int) -> dict[str, Any]:
-    return sgd_burn_in(f"x^{p}", d, "adaptive", s.sgd_runs, seed, 1e3 * d**p, s.level)
+def _link(role: str, p: int) -> str:
+    return "x" if role == "linear race" else f"x^{p}"
 
 
-def cautious_sgd(s: Settings, seed: int, p: int, learner: str, d: int) -> dict[str, Any]:
+def _horizon(s: Settings, p: int, d: int) -> int:
+    return math.ceil(next(power.horizon for power in s.powers if power.p == p) * d ** (p + 1))
+
+
+def _thinned(s: Settings, runs: int, d: int) -> int:
+    return min(runs, max(runs * _ALL_RUNS_UP_TO // d, s.least_runs))
+
+
+def _ucb_games(role: str, p: int, d: int, width: float, runs: int, seed: int) -> Iterator[Any]:
+    """In the quiet world noise² is 1/d, and β shrinks with it. That should take a factor d off burn-in."""
+    noise = d**-0.5 if role.startswith("quiet") else 1.0
+    return games(partial(EluderUCB, width=width, noise=noise), _link(role, p), d, runs, seed, noise=noise)
+
+
+def ucb(s: Settings, seed: int, role: str, p: int, d: int, width: float) -> pd.DataFrame:
+    runs = _thinned(s, s.runs if role == "real" else 2 * s.least_runs, d)
+    if role == "sweep":  # at small d a run is cheap, and the β that it needs varies most
+        runs = s.sweep.runs * s.sweep.dims[-1] // d
+    played = _ucb_games(role, p, d, width, runs, seed)
+    return pd.DataFrame(audited_burn_in(bandit, ucb, _horizon(s, p, d), s.level) for bandit, ucb in played)
+
+
+def tie_break(s: Settings, seed: int, role: str, p: int, d: int) -> dict[str, Any]:
+    runs = _thinned(s, s.tie_break_runs if role == "real" else s.least_runs * 2, d)
+    played = _ucb_games(role, p, d, s.width, runs, seed)
+    stalls = [adversarial_stall(bandit, ucb, _horizon(s, p, d), s.level) for bandit, ucb in played]
+    return {"pulls": np.array(stalls, dtype=float)}
+
+
+def least_squares(s: Settings, seed: int, p: int, d: int, diversity: float) -> dict[str, Any]:
+    factory, runs = partial(LeastSquares, diversity=diversity), _thinned(s, s.baseline_runs, d)
+    return {"pulls": burn_in(factory, f"x^{p}", d, _horizon(s, p, d), runs, seed, level=s.level)}
+
+
+def adaptive_sgd(s: Settings, seed: int, p: int, d: int) -> dict[str, Any]:
+    return sgd_burn_in(f"x^{p}", d, "adaptive", s.baseline_runs, seed, 1e3 * d**p, s.level)
+
+
+def paper_sgd(s: Settings, seed: int, role: str, p: int, d: int, rate: float, engine: str) -> dict[str, Any]:
+    """From a uniform start, as UCB: Corollary 1.7's initial test, then Lemma 4.2's schedule with c = rate."""
+    link = as_link(_link(role, p))
+    schedule = named_schedule("lemma4.2", link, d, c=rate)
+    horizon = _SGD_HORIZON * schedule.pulls
+    times = np.append(fine_times(horizon), schedule.pulls)
+    test, runs = tested_then_traced(
+        link, d, schedule, s.sgd_runs, seed, engine=engine, horizon=horizon, points=times
+    )
     return {
-        "pulls": first_passage(s.level, f"x^{p}", d, "lemma4.2", s.sgd_runs, seed=seed, engine="leap"),
-        "engine": "leap",
+        "pulls": of_actions(runs, link, d, s.level, test.pulls),
+        "test_pulls": test.pulls,
+        "on_schedule": runs.m[:, np.searchsorted(runs.t, schedule.pulls)] >= s.level,
     }

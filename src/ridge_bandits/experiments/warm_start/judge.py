@@ -4,10 +4,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
 from ridge_bandits.evidence.sweeps import sweeps, tabulate
+from ridge_bandits.evidence.targets import near
 from ridge_bandits.experiments.warm_start import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import as_link
@@ -53,7 +55,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         )
     ratio = interval(constants[s.links[1]] / constants[s.links[0]])
     claim = partial(
-        Claim,
+        provisional,
         quantity="exponents, less their predictions",
         target=near(0, tolerances.exponent),
         figure="warm_start",

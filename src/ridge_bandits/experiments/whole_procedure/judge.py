@@ -3,10 +3,13 @@ from typing import Any
 
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most, near
+from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.provisional import provisional
+from ridge_bandits.evidence.rows import Row
 from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.targets import at_most, near
 from ridge_bandits.experiments.whole_procedure import Settings, Tolerances
 from ridge_bandits.model import theory
 from ridge_bandits.model.links import as_link
@@ -14,7 +17,7 @@ from ridge_bandits.model.links import as_link
 
 def _goal(
     data: Results, s: Settings, tolerances: Tolerances, goal: str, value: str, **text: Any
-) -> tuple[Claim, pd.DataFrame]:
+) -> tuple[Row, pd.DataFrame]:
     rows = data[goal]
     curves, integral = sweeps(rows, "regime", value), partial(theory.burn_in_integral, s.link)
     learning = rows[rows["engine"] == "leap"].groupby(["regime", "d"])["learning_term"].first()
@@ -24,7 +27,7 @@ def _goal(
         over = integral if term == "burn-in" else lambda d: learning[regime, d]
         return curves[regime].exponent(tolerances.fit_from, over)
 
-    claim = Claim(
+    claim = provisional(
         id=f"cor1.7.{goal}",
         quantity=f"exponent of d in the median {value} over the bound's leading term",
         target=at_most(0, tolerances.exponent),
@@ -55,7 +58,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         for link, cost in costs.items()
     }
     first = s.test_links[0]
-    test = Claim(
+    test = provisional(
         id="cor1.7.initial-test",
         source="paper, Corollary 1.7",
         statement=r"A test certifies $m \ge 1/\sqrt{d}$ in $(f(1/\sqrt{d}) - f(0))^{-2}$ pulls, "

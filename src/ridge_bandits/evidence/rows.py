@@ -1,0 +1,121 @@
+"""A row of the ledger: what a claim's check found, and the verdict that follows."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.evidence.targets import Target
+
+Verdict = Literal["supported", "consistent", "illustrated", "contradicted", "inconclusive", "open"]
+Kind = Literal["law", "upper bound", "slow", "lower bound", "illustration", "open"]
+
+_BEST: dict[Kind, Verdict] = {
+    "law": "supported",
+    "upper bound": "supported",  # this learner achieves it
+    "slow": "supported",  # this learner takes that long
+    "lower bound": "consistent",  # every learner takes that long, which no simulation can prove
+    "illustration": "illustrated",  # it holds by construction
+    "open": "open",
+}
+
+
+class Control(NamedTuple):
+    """What the check found in a world where the claim is false."""
+
+    found: Estimate
+    refused: bool
+    remark: str = ""  # said in place of a number that would mislead
+
+    def __str__(self) -> str:
+        return f"{self.remark or self.found}, {'rejected' if self.refused else 'not rejected'}"
+
+
+def least_favourable(target: Target, found: Mapping[str, Estimate]) -> Estimate:
+    """A refuted case if there is any, else the nearest to failing."""
+    return min(found.values(), key=lambda case: (not target.refuses(case), target.margin(case)))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wording:
+    """What a claim says, and what is expected of it."""
+
+    id: str
+    source: str
+    statement: str  # with LaTeX between dollar signs
+    quantity: str  # what is measured
+    target: Target
+    kind: Kind = "law"
+    rivals: Mapping[str, Target] = field(default_factory=dict)  # predictions that the real runs must refuse
+    provided: Mapping[str, bool] = field(default_factory=dict)  # conditions without which nothing follows
+    expect_contradicted: bool = False
+    would_settle: str = ""  # the scale that would decide a row which is expected to be inconclusive
+    figure: str
+    note: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Wording):
+    measured: Mapping[str, Estimate]  # every case must meet the target
+    controls: Mapping[str, Control] = field(default_factory=dict)
+    provisional: bool = False  # its controls were given as numbers, so nothing shows where they came from
+
+    @property
+    def worst(self) -> Estimate:
+        """The case that the ledger shows."""
+        return least_favourable(self.target, self.measured)
+
+    def refuses(self, rival: Target) -> bool:
+        return all(map(rival.refuses, self.measured.values()))
+
+    @property
+    def control(self) -> str:
+        refusals = [control.refused for control in self.controls.values()]
+        refusals += map(self.refuses, self.rivals.values())
+        return "none" if not refusals else "rejected" if all(refusals) else "not rejected"
+
+    @property
+    def unmet(self) -> list[str]:
+        """Why nothing follows from the measurement, whatever it is."""
+        reasons = [condition for condition, met in self.provided.items() if not met]
+        reasons += [f"the control {name!r} is refused" for name, c in self.controls.items() if not c.refused]
+        if self.kind != "open" and not all(math.isfinite(x) for case in self.measured.values() for x in case):
+            reasons.append("every measurement is finite")
+        if self.kind not in ("open", "illustration") and self.control == "none":
+            reasons.append("it has a control or a rival")
+        return reasons
+
+    @property
+    def expected(self) -> Verdict:
+        if self.expect_contradicted:
+            return "contradicted"
+        return "inconclusive" if self.would_settle else _BEST[self.kind]
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.unmet:
+            return "inconclusive"
+        if self.target.refuses(self.worst):
+            return "contradicted"
+        resolved = self.control != "not rejected"
+        return _BEST[self.kind] if resolved and self.target.holds(self.worst) else "inconclusive"
+
+    def explain(self) -> str:
+        unmet = "".join(f"; unmet: {reason}" for reason in self.unmet)
+        return (
+            f"{self.id} is {self.verdict} (expected {self.expected}): measured {self.worst}, "
+            f"accepted {self.target}; control {self.control}{unmet}"
+        )
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Row":
+        revived: dict[str, Any] = {
+            "target": Target(*stored["target"]),
+            "rivals": {name: Target(*rival) for name, rival in stored["rivals"].items()},
+            "measured": {case: Estimate(*found) for case, found in stored["measured"].items()},
+            "controls": {
+                name: Control(Estimate(*found), *rest) for name, (found, *rest) in stored["controls"].items()
+            },
+        }
+        return cls(**stored | revived)

@@ -1,0 +1,84 @@
+"""The migration from format 1, in which a learner's file was a pickle of its attributes."""
+
+import pickle
+from typing import Any
+
+import numpy as np
+
+from ridge_bandits.learners.state import KINDS, Stateful
+
+# Format 1 had each of these under its name in a file, with an underscore before it.
+_PRIVATE = {
+    "SGD": "adaptive stages position left value slope expected response surplus",
+    "DirectionSearch": "plain delta directions means test v",
+    "PlainTest": "low high",
+    "RecursiveTest": "z x grid values",
+    "ExploreThenCommit": "totals counts horizon turn batch",
+    "InformationDirected": "variance particles log_weights stride actions batches",
+    "PowerMethod": "turn z sum",
+    "History": "actions pulls means",
+}
+
+
+def _history(old: dict[str, Any]) -> dict[str, Any]:
+    """Batches lay in tiles of 64, coordinate by coordinate."""
+    del old["link"], old["_settled"]
+    tiles = old.pop("_actions")
+    return {
+        "actions": np.ascontiguousarray(tiles.transpose(0, 2, 1).reshape(-1, tiles.shape[1])),
+        "pulls": old.pop("_pulls").ravel(),
+        "means": old.pop("_means").ravel(),
+    }
+
+
+def _least_squares(old: dict[str, Any]) -> dict[str, Any]:
+    """An epoch begins now, on the whole history and the stored fit."""
+    return {
+        "fitted": vars(old["history"])["size"],
+        "restarted_at": old["pulls"],
+        "planned": np.empty((0, old["d"])),
+        "batch": 1,
+    }
+
+
+def _eluder_ucb(old: dict[str, Any]) -> dict[str, Any]:
+    for name in ("_variance", "_predicted", "_surprise", "_known", "_known_batches"):
+        del old[name]
+    return {"lean": old["cap"] or 0.0, "looked_at": old["pulls"]}
+
+
+def _two_stage(old: dict[str, Any]) -> dict[str, Any]:
+    """The second stage waited as a partial call."""
+    call = old.pop("_second")
+    return {"commit_seed": call.args[2]} | {
+        name: call.keywords[name] for name in ("gamma", "probe", "exploration")
+    }
+
+
+_CHANGED = {
+    "History": _history,
+    "LeastSquares": _least_squares,
+    "EluderUCB": _eluder_ucb,
+    "TwoStage": _two_stage,
+}
+
+
+def _state(part: Stateful) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The part's state under the names of format 2, and the attributes that its user added."""
+    old = dict(vars(part))
+    kinds = [kind for kind, cls in KINDS.items() if isinstance(part, cls)]
+    state: dict[str, Any] = {}
+    for kind in kinds:
+        state |= _CHANGED[kind](old) if kind in _CHANGED else {}
+    private = " ".join(["asked", *(_PRIVATE.get(kind, "") for kind in kinds)]).split()
+    for name in part.STATE.keys() - state.keys():
+        state[name] = old.pop(f"_{name}" if name in private else name)
+    return state, old
+
+
+def read(unpickler: pickle.Unpickler) -> Any:
+    learner = unpickler.load()["learner"]
+    parts = [part for _, part in unpickler.memo.copy().values() if isinstance(part, Stateful)]
+    for part, (state, own) in [(part, _state(part)) for part in parts]:
+        part.__dict__ = own | {attribute: state[name] for name, attribute in part.STATE.items()}
+    return learner

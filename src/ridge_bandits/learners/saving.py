@@ -1,0 +1,132 @@
+"""A learner's file: NumPy's .npz, which holds its arrays and a JSON header.
+
+A learner with a user's own code in it has no such form, and is pickled into one array.
+"""
+
+import io
+import json
+import math
+import pickle
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import ridge_bandits
+from ridge_bandits.learners import format_1
+from ridge_bandits.learners.state import KINDS, Stateful, named
+from ridge_bandits.model.files import replacing
+from ridge_bandits.model.links import Link, as_link
+
+FORMAT_VERSION = 2
+_DAMAGE = (zipfile.BadZipFile, pickle.UnpicklingError, EOFError, LookupError, TypeError, json.JSONDecodeError)
+
+
+class _UsersOwn(Exception):
+    """A value that only pickle can store."""
+
+
+def _encode(value: Any, where: str, arrays: dict[str, Any]) -> Any:
+    """JSON for a value, in which an object is {tag: content}. Its arrays move to `arrays`."""
+
+    def each(parts: Any) -> dict[Any, Any]:
+        return {name: _encode(part, f"{where}.{name}", arrays) for name, part in parts}
+
+    kinds = {cls: kind for kind, cls in KINDS.items()}
+    match value:
+        case np.number() | np.bool_():
+            return _encode(value.item(), where, arrays)
+        case float() if not math.isfinite(value):
+            return {"float": str(value)}
+        case None | int() | float() | str():
+            return value
+        case list() | tuple():
+            return list(each(enumerate(value)).values())
+        case np.ndarray() if not value.dtype.hasobject:
+            arrays[where] = value
+            return {"array": where}
+        case Link():
+            return {"link": value.text}
+        case np.random.Generator(bit_generator=np.random.PCG64()):
+            return {"generator": value.bit_generator.state}
+        case Stateful() if type(value) in kinds and set(vars(value)) == set(value.STATE.values()):
+            return {kinds[type(value)]: each((name, getattr(value, at)) for name, at in value.STATE.items())}
+    raise _UsersOwn
+
+
+def _generator(state: dict[str, Any]) -> np.random.Generator:
+    generator = np.random.default_rng()
+    generator.bit_generator.state = state
+    return generator
+
+
+def _decode(stored: Any, arrays: Any) -> Any:
+    if isinstance(stored, list):
+        return [_decode(part, arrays) for part in stored]
+    if not isinstance(stored, dict):
+        return stored
+    ((tag, content),) = stored.items()
+    plain: dict[str, Callable[[Any], Any]] = {
+        "float": float,
+        "array": arrays.__getitem__,
+        "link": as_link,
+        "generator": _generator,
+    }
+    if tag in plain:
+        return plain[tag](content)
+    part = object.__new__(named(tag))
+    vars(part).update({at: _decode(content[name], arrays) for name, at in part.STATE.items()})
+    return part
+
+
+class _Unpickler(pickle.Unpickler):
+    """Finds this package's classes by name alone, so that its modules may move."""
+
+    def find_class(self, module: str, name: str) -> Any:
+        if module.startswith("ridge_bandits."):
+            if name == "as_link":
+                return as_link
+            if name in KINDS or name in ridge_bandits.__all__:
+                return named(name)
+        return super().find_class(module, name)
+
+
+def save(learner: Stateful, path: str | Path) -> None:
+    arrays: dict[str, Any] = {}
+    try:
+        header = {"learner": _encode(learner, "learner", arrays)}
+    except _UsersOwn:
+        header, arrays = {}, {"pickle": np.frombuffer(pickle.dumps(learner), np.uint8)}
+    text = json.dumps({"format_version": FORMAT_VERSION} | header)
+    with replacing(path) as draft, draft.open("wb") as file:  # given a name, NumPy would append ".npz"
+        np.savez(file, header=text, **arrays)
+
+
+def _read(path: Path, allow_pickle: bool) -> Any:
+    def unpickler(content: bytes) -> pickle.Unpickler:
+        if not allow_pickle:
+            raise ValueError(f"path {str(path)!r} may hold a pickle, which allow_pickle=False refuses")
+        return _Unpickler(io.BytesIO(content))
+
+    with path.open("rb") as file:
+        if file.peek(1).startswith(pickle.PROTO):
+            return format_1.read(unpickler(file.read()))
+        with np.lib.npyio.NpzFile(file) as arrays:
+            header = json.loads(arrays["header"].item())
+            if (version := header["format_version"]) != FORMAT_VERSION:
+                raise ValueError(
+                    f"path {str(path)!r} has format version {version}; "
+                    f"this release reads up to {FORMAT_VERSION}"
+                )
+            if "learner" in header:
+                return _decode(header["learner"], arrays)
+            return unpickler(arrays["pickle"].tobytes()).load()
+
+
+def load(path: str | Path, allow_pickle: bool) -> Any:
+    try:
+        return _read(Path(path), allow_pickle)
+    except _DAMAGE as error:
+        raise ValueError(f"path {str(path)!r} does not hold a saved learner, or is damaged") from error
