@@ -66,7 +66,7 @@ show("convex_burn_in", "thm1.6.convex")
 # ## UCB pays another factor of $d$
 
 # %%
-show("ucb_failure", "talk.ucb-p")
+show("ucb_failure", "talk.ucb-")
 
 # %% [markdown]
 # ## After burn-in, regret is $d\sqrt T$

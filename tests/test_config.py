@@ -1,10 +1,12 @@
 import copy
+import hashlib
 from pathlib import Path
 
 import pytest
 import yaml
 from snakemake.utils import update_config
 
+from ridge_bandits.evidence.points import Point
 from ridge_bandits.model.sources import PACKAGE
 from ridge_bandits.pipeline import catalogue
 from ridge_bandits.pipeline.config import Run
@@ -23,7 +25,7 @@ def points(config, name):
     planned = catalogue.module(name, "simulate").plan(
         catalogue.module(name).Settings(**config.settings(name))
     )
-    return [(point.part, point.labels, point.seed(0)) for point in planned]
+    return [(point.part, point.labels, point.seed(name, 0)) for point in planned]
 
 
 @pytest.mark.parametrize("file", ["config.yaml", "ci.yaml", "large.yaml"])
@@ -43,7 +45,13 @@ def test_ci_differs_in_scale_and_not_in_tolerance():
         for key, value in small[name]["tolerances"].items()
         if value != default[name]["tolerances"][key]
     }
-    assert changed == {("ucb_failure", "two_sided"), ("isotropic_sgd", "fit_from")}
+    assert changed == set()
+    assert small["experiments"] == default["experiments"]
+    for key in ("width", "rate", "level"):
+        assert small["ucb_failure"][key] == default["ucb_failure"][key]
+    assert [power["fit_from"] for power in small["ucb_failure"]["powers"]] == [
+        power["fit_from"] for power in default["ucb_failure"]["powers"]
+    ]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +110,8 @@ def test_runs_never_share_a_folder():
         ("comparison: {learners: {}}", "top level"),
         ("learning_phase: {dims: {exact: [9]}}", "share a dimension"),
         ("linear_burn_in: {dims: {leap: [8, 16]}}", "linear_burn_in.*fit_from"),
+        ("ucb_failure: {tolerances: {exponent: 0.5}}", r"exponent.*0\.25"),
+        ("ucb_failure: {width: 3}", "width must be one of sweep.widths"),
         ("style: {font: No Such Font}", "font"),
     ],
 )
@@ -116,6 +126,16 @@ def test_adding_a_d_changes_no_other_point():
         for text in ["", "isotropic_sgd: {dims: [8, 12, 16, 24, 32, 48, 64]}"]
     )
     assert [point for point in after if point[1]["d"] != 12] == before
+
+
+def test_a_seed_depends_on_names_that_results_show_and_not_on_where_code_lives():
+    def gaps(s, seed, d):
+        return {}
+
+    before = Point(gaps, d=8).seed("resting", 0)
+    gaps.__module__ = "somewhere.else"
+    assert Point(gaps, d=8).seed("resting", 0) == before
+    assert before == int.from_bytes(hashlib.sha256(b'[0, "resting", "gaps", {"d": 8}]').digest()[:8])
 
 
 def test_each_stage_depends_on_its_own_code_only():

@@ -1,49 +1,109 @@
+import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least, near
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree
+from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree
 from ridge_bandits.report.gate import UnexpectedVerdict, require_expected
 from ridge_bandits.report.tables import write_table
 
-INSIDE, ACROSS, OUTSIDE = Estimate(3, 2.95, 3.05), Estimate(3.05, 2.95, 3.15), Estimate(4, 3.9, 4.1)
-UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+INSIDE, ACROSS, OUTSIDE = (3, 2.95, 3.05), (3.05, 2.95, 3.15), (4, 3.9, 4.1)
+UNKNOWN = (math.nan,) * 3
+_points = itertools.count()
 
 
-def claim(*measured, control=OUTSIDE, **fields):
-    fields = {"target": near(3, 0.1), "controls": {"control": control}} | fields
-    return Claim(
-        id="a",
-        source="b",
-        statement="c",
-        quantity="d",
-        figure="e",
-        measured={str(i): m for i, m in enumerate(measured)},
-        **fields,
+def world(*cases, pulls=(10.0, 10.0, 10.0), **columns):
+    """Runs in which `read_off` finds the given intervals, a point for each."""
+    return pd.concat(
+        pd.DataFrame(
+            {"point": next(_points), "case": i, "d": 8, "pulls": pulls, "found": [found] * 3} | columns
+        )
+        for i, found in enumerate(cases)
     )
+
+
+def read_off(runs):
+    return Estimate(*runs["found"].iloc[0])
+
+
+def claim(*cases, control=None, **fields):
+    wording = {"id": "a", "source": "b", "statement": "c", "quantity": "d", "figure": "e"}
+    evidence = {"target": near(3, 0.1), "check": read_off, "by": ["case"], "runs": world(*cases or [INSIDE])}
+    controls = {"control": world(OUTSIDE, pulls=[1.0] * 3) if control is None else control}
+    return Claim(**wording | evidence | {"controls": controls} | fields)
+
+
+NEVER = [1.0, math.inf, math.inf]
 
 
 @pytest.mark.parametrize(
     ("made", "verdict"),
     [
-        (claim(INSIDE), "supported"),
-        (claim(INSIDE, kind="lower bound"), "consistent"),
+        (claim(), "supported"),
+        (claim(kind="slow"), "supported"),
+        (claim(kind="lower bound"), "consistent"),
+        (claim(kind="illustration", controls={}), "illustrated"),
+        (claim(OUTSIDE, kind="illustration", controls={}), "contradicted"),
         (claim(INSIDE, ACROSS), "inconclusive"),
         (claim(INSIDE, UNKNOWN), "inconclusive"),
-        (claim(INSIDE, Estimate(3, 0, 9), OUTSIDE), "contradicted"),
-        (claim(INSIDE, control=ACROSS), "inconclusive"),
-        (claim(INSIDE, control=UNKNOWN), "inconclusive"),
-        (claim(INSIDE, controls={}), "inconclusive"),
-        (claim(INSIDE, provided={"engines agree": False}), "inconclusive"),
-        (claim(Estimate(math.inf, 5, math.inf), target=at_least(4.5)), "supported"),
+        (claim(INSIDE, (3, 0, 9), OUTSIDE), "contradicted"),
+        (claim(provided={"a condition": False}), "inconclusive"),
+        # Controls: each case of each must be refused, and a learner needs one.
+        (claim(control=world(ACROSS)), "inconclusive"),
+        (claim(control=world(UNKNOWN)), "inconclusive"),
+        (claim(control=world(OUTSIDE, INSIDE)), "inconclusive"),
+        (claim(controls={}, rivals=neighbours(near(3, 0.1))), "inconclusive"),
+        (claim(controls={}, about="formula"), "inconclusive"),
+        # Rivals.
+        (claim(controls={}, about="formula", rivals=neighbours(near(3, 0.1))), "supported"),
+        (claim(rivals={"too near to tell apart": near(3.1, 0.1)}), "inconclusive"),
+        (claim(OUTSIDE, rivals={"the true one": near(4, 0.1)}), "contradicted"),
+        # Censoring, whatever the check makes of it.
+        (claim((math.inf, 5, math.inf), target=at_least(4.5)), "inconclusive"),
+        (claim((6, 5, math.inf), target=at_least(4.5)), "inconclusive"),
+        (claim(runs=world(INSIDE, pulls=NEVER)), "inconclusive"),
+        (claim(runs=world(INSIDE, some_other_time=NEVER)), "inconclusive"),
+        (claim(runs=world(INSIDE, pulls=[1.0, 1.0, math.inf])), "supported"),
+        (claim(control=world(OUTSIDE, pulls=NEVER)), "inconclusive"),
+        (claim(control=world(UNKNOWN, pulls=NEVER), kind="upper bound"), "supported"),
+        # The control of something slow must arrive, and sooner.
+        (claim(control=world(OUTSIDE, pulls=NEVER), kind="slow"), "inconclusive"),
+        (claim(control=world(OUTSIDE, pulls=[20.0] * 3), kind="lower bound"), "inconclusive"),
+        # Leap counts only beside exact.
+        (claim(runs=world(INSIDE, engine="leap")), "inconclusive"),
+        (claim(runs=world(INSIDE, engine="leap"), engines_agree={"they agree": False}), "inconclusive"),
+        (claim(runs=world(INSIDE, engine="leap"), engines_agree={"they agree": True}), "supported"),
     ],
 )
-def test_the_rules_of_evidence(made, verdict):
-    assert made.verdict == verdict
+def test_the_rules_of_evidence(made, verdict, tmp_path):
+    Findings([made], {}).save(tmp_path / "verdicts.json")
+    assert made.judged().verdict == Findings.load(tmp_path / "verdicts.json").claims[0].verdict == verdict
+
+
+def test_a_row_cannot_dodge_the_rules():
+    runs = world(INSIDE)
+    for dodge, message in [
+        (lambda: claim(runs=runs, control=runs.assign(pulls=runs["pulls"] / 2)), "shares points"),
+        (lambda: claim(control=Estimate(*OUTSIDE)), "rows of a result table"),
+        (lambda: claim(control=runs.drop(columns="point")), "rows of a result table"),
+        (lambda: claim(quantity="exponent of d", target=at_least(3, 0.5)), "at most 0.25"),
+        (lambda: Findings([claim().judged()], {}), "must be a Claim"),
+        (lambda: Findings([replace(claim().judged(), provisional=True)], {}), "must be a Claim"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            dodge()
+
+
+def test_a_control_that_never_arrives_is_reported_in_words():
+    row = claim(control=world(UNKNOWN, pulls=NEVER), kind="upper bound").judged()
+    assert [str(control) for control in row.controls.values()] == [
+        "half of its runs or more never arrive, rejected"
+    ]
 
 
 def test_the_gate_fails_on_an_unexpected_verdict_only(tmp_path):
@@ -90,6 +150,20 @@ def test_censored_runs_count():
     sweep = Sweep(rows, "pulls")
     assert sweep.exponent().low == math.inf
     assert sweep.table()["censored"].iloc[1] > 1500
+
+
+def test_a_crossing_is_measured_only_between_points_that_ran():
+    def curve(dims, power, factor):
+        rng = np.random.default_rng(power)
+        rows = [pd.DataFrame({"d": d, "pulls": factor * d**power * rng.lognormal(0, 0.2, 200)}) for d in dims]
+        return Sweep(pd.concat(rows), "pulls")
+
+    for dims, how in [([10, 30, 300], "measured"), ([10, 30], "extrapolated")]:
+        found = crossing(curve(dims, 3, 100), curve(dims, 4, 1))
+        assert found["how"] == how
+        assert 85 < found["low"] <= 100 <= found["high"] < 120
+    assert crossing(curve([10, 30], 4, 1), curve([10, 30], 3, 1))["how"] == "none in sight"
+    assert crossing(curve([10, 30], 3, 1), curve([10, 30], 4, 1))["how"] == "below at every point"
 
 
 def test_users_text_stays_text_in_tables(tmp_path):

@@ -3,12 +3,11 @@ from functools import partial
 
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import stats
 
 import ridge_bandits as rb
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, plain_directions
 from ridge_bandits.learners.play import games
-from ridge_bandits.learners.regression import History
 from ridge_bandits.model import sphere
 from ridge_bandits.model.links import as_link
 
@@ -26,11 +25,11 @@ LEARNERS = {
 every_learner = pytest.mark.parametrize("factory", LEARNERS.values(), ids=LEARNERS)
 
 
-def drive(learner, rounds, seed=0):
+def drive(learner, rounds, seed=0, p=3):
     rng, played = np.random.default_rng(seed), []
     for _ in range(rounds):
         action, pulls = learner.ask()
-        learner.tell(action[0] ** 3 + rng.standard_normal() / pulls**0.5)
+        learner.tell(action[0] ** p + rng.standard_normal() / pulls**0.5)
         played.append([*action, pulls])
     return np.array(played, dtype=float)
 
@@ -71,15 +70,6 @@ def test_actions_stay_in_the_ball_and_estimates_on_the_sphere(factory):
     learner = factory(link="x^3", d=D, seed=0)
     assert np.linalg.norm(drive(learner, 150)[:, :-1], axis=1).max() <= 1 + 1e-12
     assert np.linalg.norm(learner.estimate) == pytest.approx(1)
-
-
-@every_learner
-def test_a_saved_learner_resumes_with_the_same_results(factory, tmp_path):
-    learner = factory(link="x^3", d=D, seed=0)
-    drive(learner, 37)
-    learner.ask()
-    learner.save(tmp_path / "state")
-    assert np.array_equal(drive(rb.Learner.load(tmp_path / "state"), 60), drive(learner, 60))
 
 
 @every_learner
@@ -170,35 +160,6 @@ def test_explore_then_commit_has_the_least_squares_error():
     assert 2 * (1 - table.query("t > 0")["m"]).mean() == pytest.approx(
         (d - 2) * d / (d * horizon**0.5 * probe**2), rel=0.12
     )
-
-
-@pytest.mark.parametrize("link", ["x^3", "x^2"])
-def test_theta_star_stays_in_ucbs_confidence_set(link):
-    inside = []
-    for bandit, learner in games(rb.EluderUCB, link, 10, 10, seed=0):
-        for *_, action in bandit.rounds(learner, 1e6):
-            assert learner.gap(action) <= learner.beta * (1 + 1e-4)
-            inside.append(learner.gap(bandit.theta_star) <= learner.beta)
-    assert np.mean(inside) > 0.95
-
-
-def test_the_fit_and_the_confidence_gap_match_plain_sums():
-    rng, learner = np.random.default_rng(0), rb.EluderUCB("x^3", D, seed=0)
-    actions, pulls = sphere.uniform(D, rng, 150), rng.integers(50, 500, 150)
-    means, history = (
-        actions[:, 0] ** 3 + rng.standard_normal(150) / np.sqrt(pulls),
-        History(as_link("x^3"), D),
-    )
-    for batch in zip(actions, pulls, means, strict=True):
-        history.add(*batch)
-    truth = optimize.least_squares(
-        lambda v: np.sqrt(pulls) * ((actions @ v / np.linalg.norm(v)) ** 3 - means), np.eye(D)[0]
-    ).x
-    assert history.fit([np.ones(D)]) == pytest.approx(truth / np.linalg.norm(truth), abs=2e-3)
-
-    played, other = drive(learner, 100), sphere.uniform(D, rng)
-    gaps = (played[:, :-1] @ other) ** 3 - (played[:, :-1] @ learner.estimate) ** 3
-    assert learner.gap(other) == pytest.approx(played[:, -1] @ gaps**2, rel=1e-5)
 
 
 class Fixed:

@@ -1,6 +1,7 @@
 """The migration from format 1, in which a learner's file was a pickle of its attributes."""
 
 import pickle
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -78,7 +79,8 @@ def _state(part: Stateful) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def read(unpickler: pickle.Unpickler) -> Any:
     learner = unpickler.load()["learner"]
-    parts = [part for _, part in unpickler.memo.copy().values() if isinstance(part, Stateful)]
+    unpickled: Iterable[Any] = unpickler.memo.copy().values()
+    parts = [part for part in unpickled if isinstance(part, Stateful)]
     for part, (state, own) in [(part, _state(part)) for part in parts]:
         part.__dict__ = own | {attribute: state[name] for name, attribute in part.STATE.items()}
     return learner

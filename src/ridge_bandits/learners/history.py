@@ -35,6 +35,10 @@ class History(Stateful, kind="History"):
     def means(self) -> Array:
         return self._means[: self.size]
 
+    def along(self, theta: Array) -> Array:
+        """<θ, a> for every batch."""
+        return (self.actions @ theta.astype(np.float32)).astype(float)
+
     def add(self, action: Array, pulls: float, mean_reward: float) -> None:
         if self.size == len(self._pulls):
             self._grow()

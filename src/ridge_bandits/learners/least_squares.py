@@ -12,6 +12,7 @@ from ridge_bandits.learners.regression import least_squares
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, real, whole
 from ridge_bandits.model.links import Link
+from ridge_bandits.model.native_link import evaluate
 from ridge_bandits.model.noise import Noise
 
 _EPOCH_GROWTH = 1.08, 1.12  # drawn from this range, or all runs' times would clump on one grid
@@ -21,7 +22,8 @@ _MOST_PLANNED = 2**20  # coordinates
 
 class LeastSquares(Learner, kind="LeastSquares"):
     """Plays uniform actions, which never depend on the rewards. An epoch ends with a refit, once the data
-    have grown about 10%. Each time they have doubled, the fit also tries `restarts` random starts.
+    have grown about 10%. The fit also tries `restarts` random starts while it explains little, and
+    otherwise each time the data have doubled.
 
     Batches lengthen so that about `diversity`·d actions are played while t grows e-fold.
     """
@@ -88,14 +90,27 @@ class LeastSquares(Learner, kind="LeastSquares"):
     def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
         return least_squares(self.link, self.history, starts, _SETTLED * self.d * self.variance, centre, cap)
 
+    def explained(self, fit: Array) -> float:
+        """Summed squares, in units of d·noise². A fit to pure noise explains 1 or 2."""
+        pulls, means = self.history.pulls, self.history.means
+        residuals = means - evaluate(self.link, self.history.along(fit))
+        centred = means - np.average(means, weights=pulls)
+        return float(pulls @ (centred**2 - residuals**2)) / (self.d * self.variance)
+
+    def distrusts(self, fit: Array) -> bool:
+        """Whether the fit may well be a poor local minimum."""
+        return self.explained(fit) < 1
+
     def refit(self) -> Array:
-        if self.pulls < 2 * self._restarted_at:
-            return self._fit([self.theta])
+        fit = self._fit([self.theta])
+        growth = self.pulls / max(self._restarted_at, 1)
+        if growth < 2 and not (growth > 1.03 and self.distrusts(fit)):
+            return fit
         self._restarted_at = self.pulls
         # Σ n·(mean - f(0))·a is a first guess at θ* for a monotone link.
         weights = self.history.pulls * (self.history.means - self.link(0.0))
         moment = np.einsum("i,ij->j", weights / self.pulls, self.history.actions)
-        return self._fit([self.theta, moment, *sphere.uniform(self.d, self.rng, self.restarts)])
+        return self._fit([fit, moment, *sphere.uniform(self.d, self.rng, self.restarts)])
 
     def epoch_is_over(self) -> bool:
         return self.pulls >= self.next_refit

@@ -138,7 +138,7 @@ def _metric(link: Link, history: History, theta: Array) -> Array:
     d = len(theta)
     if d > _LARGEST_METRIC:
         return _IDENTITY
-    x = (history.actions @ theta.astype(np.float32)).astype(float)
+    x = history.along(theta)
     weights = history.pulls * np.nan_to_num(link.derivative(x), posinf=0, neginf=0) ** 2
     stiffness = weights * np.maximum(1 - x**2, 1e-12)
     order = np.argsort(-stiffness)

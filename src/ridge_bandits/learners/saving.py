@@ -93,12 +93,22 @@ class _Unpickler(pickle.Unpickler):
         return super().find_class(module, name)
 
 
+def _pickled(learner: Stateful) -> bytes:
+    try:
+        return pickle.dumps(learner)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise ValueError(
+            f"this {type(learner).__name__} cannot be saved: {error}. "
+            "Define your own classes and functions at the top level of a module"
+        ) from None
+
+
 def save(learner: Stateful, path: str | Path) -> None:
     arrays: dict[str, Any] = {}
     try:
         header = {"learner": _encode(learner, "learner", arrays)}
     except _UsersOwn:
-        header, arrays = {}, {"pickle": np.frombuffer(pickle.dumps(learner), np.uint8)}
+        header, arrays = {}, {"pickle": np.frombuffer(_pickled(learner), np.uint8)}
     text = json.dumps({"format_version": FORMAT_VERSION} | header)
     with replacing(path) as draft, draft.open("wb") as file:  # given a name, NumPy would append ".npz"
         np.savez(file, header=text, **arrays)

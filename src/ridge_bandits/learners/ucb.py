@@ -17,7 +17,7 @@ from ridge_bandits.model.arguments import Array, real, unit_vector
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
-_LOOK_GROWTH = 1.01  # of the data, between looks at whether new rewards contradict the fit
+_LOOKS = 100  # at whether new rewards contradict the fit, while t grows e-fold
 
 
 class EluderUCB(LeastSquares, kind="EluderUCB"):
@@ -73,7 +73,7 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
     def batch_length(self) -> int:
         signal = Signal.of(self.link, self.d, self.lean)
         if self.lean:  # each batch now carries a strong signal, and fewer suffice
-            return self._lengthened(1, min(max(signal.kurtosis, 2), signal.diversity))
+            return self._lengthened(1, max(min(signal.kurtosis, signal.diversity), _LOOKS / self.d, 2))
         width = min(self.beta / self.d, self.variance)
         return self._lengthened(signal.first_batch(width, signal.diversity), signal.diversity)
 
@@ -106,10 +106,14 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
     def epoch_is_over(self) -> bool:
         if super().epoch_is_over():
             return True
-        if self.pulls < _LOOK_GROWTH * self._looked_at:
+        if self.pulls < (1 + 1 / _LOOKS) * self._looked_at:
             return False
         self._looked_at = self.pulls
         return self._contradicted()
+
+    def distrusts(self, fit: Array) -> bool:
+        """Once actions lean on a right fit, it explains far more than noise could."""
+        return self.explained(fit) < (10 if self.lean > 0.5 else 1)
 
     def refit(self) -> Array:
         self._looked_at = self.pulls

@@ -1,0 +1,138 @@
+import json
+import pickle
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import own_learners as own
+import pytest
+from test_learners import LEARNERS, D, drive, every_learner
+
+import ridge_bandits as rb
+from ridge_bandits.learners import history, saving
+
+STORED = Path(__file__).parent / "stored"
+# What the release that wrote format 1 saw in each of its files.
+EXPECTED = json.loads((STORED / "format-1" / "expected.json").read_bytes())
+FILES = [*sorted(STORED.glob("format-1/*.pickle")), *sorted(STORED.glob("format-2/*.npz"))]
+
+
+def reloaded(learner, folder, **options):
+    learner.save(folder / "learner")
+    return rb.Learner.load(folder / "learner", **options)
+
+
+@every_learner
+@pytest.mark.parametrize("rounds", [0, 120])
+@pytest.mark.parametrize("pending", [False, True])
+def test_a_built_in_learner_resumes_with_the_same_results_and_no_pickle(factory, rounds, pending, tmp_path):
+    learner = factory(link="x^3", d=D, seed=0)
+    drive(learner, rounds)
+    if pending:
+        learner.ask()
+    assert np.array_equal(drive(reloaded(learner, tmp_path, allow_pickle=False), 60), drive(learner, 60))
+
+
+def test_the_file_is_plain_arrays_and_json_that_name_no_module(tmp_path):
+    learner = rb.TwoStage("x^3", D, seed=0, kappa1=1.2)  # its state holds an infinity
+    learner.save(tmp_path / "learner")
+    with np.load(tmp_path / "learner", allow_pickle=False) as file:
+        header = json.loads(file["header"].item(), parse_constant=pytest.fail)
+        assert header["format_version"] == 2
+        assert np.array_equal(file[header["learner"]["TwoStage"]["theta"]["array"]], learner.estimate)
+    assert b"ridge_bandits" not in (tmp_path / "learner").read_bytes()
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
+def test_a_stored_learner_keeps_its_estimate_its_pulls_and_its_pending_ask(file, tmp_path):
+    learner, expected = rb.Learner.load(file), EXPECTED[file.stem]
+    for resumed in (learner, reloaded(learner, tmp_path, allow_pickle=file.stem.startswith("own"))):
+        action, batch = resumed.ask()
+        assert (type(resumed).__name__, resumed.pulls, batch) == (
+            expected["class"],
+            expected["pulls"],
+            expected["batch"],
+        )
+        assert (resumed.estimate.tolist(), action.tolist()) == (expected["estimate"], expected["action"])
+        if "beta" in expected:
+            assert resumed.beta == expected["beta"]
+            assert resumed.gap(np.eye(D)[0]) == pytest.approx(expected["gap_of_first_axis"], rel=1e-4)
+        drive(resumed, 200, seed=1, p=2 if resumed.link.even else 3)
+        if "estimate_200_rounds_later" in expected:
+            # A fit ends where its descent does, which is far inside its statistical error.
+            fits = expected["class"] in ("TwoStage", "ExploreThenCommit")
+            later = pytest.approx(expected["estimate_200_rounds_later"], abs=0.02 if fits else 1e-9)
+            assert resumed.estimate == later
+            assert float(resumed.pulls) == pytest.approx(expected["pulls_200_rounds_later"])
+        else:
+            assert resumed.history.pulls.sum() == pytest.approx(float(resumed.pulls))
+
+
+def test_every_learner_is_stored_in_every_format():
+    built_in = {type(factory(link="x^3", d=D)).__name__ for factory in LEARNERS.values()}
+    for folder in ("format-1", "format-2"):
+        assert built_in <= {EXPECTED[file.stem]["class"] for file in (STORED / folder).glob("*.[pn]*")}
+
+
+def test_a_users_own_state_survives_the_migration():
+    assert len(rb.Learner.load(STORED / "format-1" / "own-subclass.pickle").heard) == 20
+    assert own.CountingUCB.load(STORED / "format-1" / "own-ucb-subclass.pickle").tells == 40
+    assert rb.EluderUCB.load(STORED / "format-1" / "own-tie-break.pickle").tie_break is own.greedy
+
+
+@pytest.mark.parametrize("factory", [own.Axes, own.CountingUCB, partial(rb.EluderUCB, tie_break=own.greedy)])
+def test_a_users_own_code_saves_by_pickle_which_can_be_refused(factory, tmp_path):
+    learner = factory("x^3", D, seed=0)
+    drive(learner, 30)
+    learner.shared = [learner.rng]
+    resumed = reloaded(learner, tmp_path)
+    assert resumed.shared[0] is resumed.rng
+    assert np.array_equal(drive(resumed, 40), drive(learner, 40))
+    with pytest.raises(ValueError, match="allow_pickle"):
+        rb.Learner.load(tmp_path / "learner", allow_pickle=False)
+
+
+@pytest.mark.parametrize("factory", [rb.EluderUCB, own.CountingUCB])
+def test_a_file_outlives_a_renamed_attribute_and_a_moved_module(factory, tmp_path, monkeypatch):
+    learner = factory("x^3", D, seed=0)
+    drive(learner, 30)
+    learner.save(tmp_path / "learner")
+    monkeypatch.setitem(history.History.STATE, "means", "renamed")
+    monkeypatch.delattr(history, "History")
+    assert np.array_equal(rb.Learner.load(tmp_path / "learner").history.renamed, learner.history._means)
+
+
+def test_a_failed_save_keeps_the_earlier_file(tmp_path):
+    learner = rb.EluderUCB("x^3", D, seed=0)
+    learner.save(tmp_path / "learner")
+    learner.tie_break = lambda ucb: None
+    with pytest.raises(ValueError, match="top level"):
+        learner.save(tmp_path / "learner")
+    assert rb.EluderUCB.load(tmp_path / "learner").tie_break is None
+
+
+def test_a_bad_file_is_named(tmp_path, monkeypatch):
+    path = tmp_path / "learner"
+    rb.SGD("x^3", D, seed=0).save(path)
+    whole = path.read_bytes()
+    with pytest.raises(ValueError, match=r"SGD, not .*EluderUCB"):
+        rb.EluderUCB.load(path)
+    zipfile.ZipFile(tmp_path / "other.zip", "w").close()
+    flipped = whole[:9000] + bytes([whole[9000] ^ 1]) + whole[9001:]
+    for content in (
+        b"",
+        b"text",
+        whole[:-50],
+        flipped,
+        pickle.dumps([1]),
+        (tmp_path / "other.zip").read_bytes(),
+    ):
+        path.write_bytes(content)
+        with pytest.raises(ValueError, match="does not hold a saved learner"):
+            rb.Learner.load(path)
+    with monkeypatch.context() as later:
+        later.setattr(saving, "FORMAT_VERSION", 3)
+        rb.SGD("x^3", D).save(path)
+    with pytest.raises(ValueError, match="format version 3"):
+        rb.SGD.load(path)

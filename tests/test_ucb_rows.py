@@ -1,0 +1,56 @@
+"""The rows about UCB can fail. Each test breaks one thing, at the dimensions and tolerances that CI runs."""
+
+import copy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from test_config import run
+
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.learners.confidence import ConfidenceSet
+from ridge_bandits.learners.protocol import Learner
+from ridge_bandits.pipeline.judging import judge
+from ridge_bandits.pipeline.simulating import simulate
+
+CI = run((Path(__file__).parents[1] / "config" / "ci.yaml").read_text())
+UCB_ROWS = {f"talk.ucb-{name}" for name in ["p2", "p3", "width", "crossover", "tiebreak"]}
+ALL_ROWS = UCB_ROWS | {"talk.noninteractive"}
+
+
+def censored_rows(folder, horizon=None):
+    """Few runs would leave any row unclear, so only those that fail because no run arrives count."""
+    block = copy.deepcopy(CI.settings("ucb_failure"))
+    block |= {"runs": 2, "least_runs": 2, "tie_break_runs": 2, "baseline_runs": 6, "sgd_runs": 8}
+    block["sweep"]["runs"] = 2
+    for power in block["powers"]:
+        power["horizon"] = horizon or power["horizon"]
+    simulate("ucb_failure", block, 0, folder / "data.parquet")
+    judge(
+        "ucb_failure", CI.config["ucb_failure"]["tolerances"], folder / "data.parquet", folder / "rows.json"
+    )
+    rows = Findings.load(folder / "rows.json").claims
+    assert {row.id for row in rows} == ALL_ROWS
+    censored = [row for row in rows if any("no median is censored" in reason for reason in row.unmet)]
+    assert {row.verdict for row in censored} <= {"inconclusive"}
+    return {row.id for row in censored}
+
+
+def test_the_ucb_rows_fail_if_ucb_ignores_its_set(tmp_path, monkeypatch):
+    monkeypatch.setattr(ConfidenceSet, "turn_in", lambda self, points, pole: points)
+    assert censored_rows(tmp_path) == UCB_ROWS
+
+
+def test_every_row_fails_if_learners_hear_only_noise(tmp_path, monkeypatch):
+    rng, tell = np.random.default_rng(0), Learner.tell
+
+    def deaf(learner, mean_reward):
+        tell(learner, learner.noise_scale * rng.standard_normal() / learner.ask()[1] ** 0.5)
+
+    monkeypatch.setattr(Learner, "tell", deaf)
+    assert censored_rows(tmp_path) == ALL_ROWS
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+def test_every_row_fails_if_the_horizon_is_a_few_pulls(tmp_path):
+    assert censored_rows(tmp_path, horizon=1e-7) == ALL_ROWS
