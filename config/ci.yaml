@@ -22,15 +22,14 @@ convex_burn_in:
 
 ucb_failure:
   powers:
-    - {p: 2, dims: [32, 64, 128], fit_from: 32, horizon: 3}
-    - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.7}
-  sweep: {dims: [16, 64], widths: [1, 1.4, 2], rates: [0.08], runs: 40}
+    - {p: 2, dims: [32, 64, 128], fit_from: 32, horizon: 2}
+    - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.5}
+  sweep: {dims: [16, 64], rates: [0.08], runs: 40}
+  headline_dims: {2: [32, 64], 3: [32, 64]}
   races: [{p: 2, d: 384}]
-  diversities: [4, 16]
   exact_dims: [16]
   runs: 16
   least_runs: 4
-  baseline_runs: 128
   tie_break_runs: 12
 
 trap:

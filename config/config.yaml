@@ -101,19 +101,20 @@ convex_burn_in:
 
 ucb_failure:
   powers:  # `horizon` times d^(p+1) censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d.
-    - {p: 2, dims: [16, 32, 64, 128, 256, 512], fit_from: 32, horizon: 3}
-    - {p: 3, dims: [16, 32, 64, 128, 256, 384], fit_from: 32, horizon: 0.7}
-  sweep: {dims: [16, 32, 64], widths: [1, 1.4, 2, 2.8], rates: [0.01, 0.02, 0.04, 0.08], runs: 48}  # runs at its largest d
-  width: 2  # UCB's β/d: the narrowest in the sweep that is valid at its largest d
+    - {p: 2, dims: [16, 32, 64, 128, 256], fit_from: 32, horizon: 2}
+    - {p: 3, dims: [16, 32, 64, 128, 256], fit_from: 32, horizon: 0.5}
+  sweep: {dims: [16, 32, 64], widths: [1, 1.5, 2.2, 3.3], rates: [0.01, 0.02, 0.04, 0.08], runs: 48}  # runs at its largest d
+  width: 2.2  # UCB's β/d: the narrowest in the sweep that is valid at its largest d
   rate: 0.08  # the c of SGD's schedule: the fastest in the sweep that is valid
+  headline_dims: {2: &to_512 [16, 32, 64, 128, 256, 512], 3: *to_512}  # by p. There UCB has the next width down
   races: [{p: 2, d: 512}]  # where SGD meets a UCB of the sweep's narrowest width
-  diversities: [4, 16, 64]  # the settings of least squares
+  diversities: [4, 16]  # the settings of least squares
   baselines_up_to: {2: 256, 3: 128}  # the largest d for least squares and the adversary, by p
   exact_dims: [16, 32]  # where SGD's leap runs are held to exact ones
   level: 0.5
-  runs: 48  # played runs fall as 1/d beyond d = 64, down to `least_runs`
-  least_runs: 8
-  baseline_runs: 96
+  runs: 32  # played runs fall as 1/d beyond d = 64, down to `least_runs`
+  least_runs: 6
+  baseline_runs: 128
   tie_break_runs: 16
   sgd_runs: 512
   tolerances:
@@ -367,9 +368,10 @@ comparison:
   <<: &contest
     level: 0.5
     horizons: [1e5, 1e12]  # regret is reported at each
-    runs: 32  # for burn-in. Beyond d = 32 they fall as 1/d, down to a quarter
+    runs: 32  # for burn-in
+    all_runs_up_to: 16  # beyond this d, the built-in learners' runs fall as 1/d, down to a quarter
     regret_runs: 6
-    regret_up_to: 64  # the largest d at which regret is measured too
+    regret_up_to: 32  # the largest d at which regret is measured too
     rounds: 30000  # a run is censored after this many batches
     own_runs: 16  # these two are for your own learners, which may ask for one pull at a time
     own_rounds: 100000
@@ -379,6 +381,7 @@ comparison:
 study:
   <<: *contest
   runs: 24
+  all_runs_up_to: 4096
   regret_up_to: 4096
   rounds: 20000
   tuning_runs: 0

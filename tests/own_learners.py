@@ -27,3 +27,12 @@ class CountingUCB(rb.EluderUCB):
 
 def greedy(learner):
     return learner.estimate
+
+
+class Restoring(rb.SGD):
+    def __setstate__(self, state):
+        self.__dict__.update(state)
+
+
+class Slotted(rb.SGD):
+    __slots__ = ("shared",)

@@ -34,7 +34,9 @@ def read_off(runs):
 def claim(*cases, control=None, **fields):
     wording = {"id": "a", "source": "b", "statement": "c", "quantity": "d", "figure": "e"}
     evidence = {"target": near(3, 0.1), "check": read_off, "by": ["case"], "runs": world(*cases or [INSIDE])}
-    controls = {"control": world(OUTSIDE, pulls=[1.0] * 3) if control is None else control}
+    controls = {
+        "control": world(*[OUTSIDE] * max(len(cases), 1), pulls=[1.0] * 3) if control is None else control
+    }
     return Claim(**wording | evidence | {"controls": controls} | fields)
 
 
@@ -59,6 +61,7 @@ NEVER = [1.0, math.inf, math.inf]
         (claim(control=world(OUTSIDE, INSIDE)), "inconclusive"),
         (claim(controls={}, rivals=neighbours(near(3, 0.1))), "inconclusive"),
         (claim(controls={}, about="formula"), "inconclusive"),
+        (claim(INSIDE, INSIDE, control=world(OUTSIDE)), "inconclusive"),
         # Rivals.
         (claim(controls={}, about="formula", rivals=neighbours(near(3, 0.1))), "supported"),
         (claim(rivals={"too near to tell apart": near(3.1, 0.1)}), "inconclusive"),
@@ -71,10 +74,12 @@ NEVER = [1.0, math.inf, math.inf]
         (claim(runs=world(INSIDE, pulls=[1.0, 1.0, math.inf])), "supported"),
         (claim(control=world(OUTSIDE, pulls=NEVER)), "inconclusive"),
         (claim(control=world(UNKNOWN, pulls=NEVER), kind="upper bound"), "supported"),
+        (claim(control=world(INSIDE, cap=math.inf), kind="upper bound"), "inconclusive"),
         # The control of something slow must arrive, and sooner.
         (claim(control=world(OUTSIDE, pulls=NEVER), kind="slow"), "inconclusive"),
         (claim(control=world(OUTSIDE, pulls=[20.0] * 3), kind="lower bound"), "inconclusive"),
         # Leap counts only beside exact.
+        (claim(control=world(OUTSIDE, engine="leap")), "inconclusive"),
         (claim(runs=world(INSIDE, engine="leap")), "inconclusive"),
         (claim(runs=world(INSIDE, engine="leap"), engines_agree={"they agree": False}), "inconclusive"),
         (claim(runs=world(INSIDE, engine="leap"), engines_agree={"they agree": True}), "supported"),
@@ -92,6 +97,7 @@ def test_a_row_cannot_dodge_the_rules():
         (lambda: claim(control=Estimate(*OUTSIDE)), "rows of a result table"),
         (lambda: claim(control=runs.drop(columns="point")), "rows of a result table"),
         (lambda: claim(quantity="exponent of d", target=at_least(3, 0.5)), "at most 0.25"),
+        (lambda: claim(runs=world(INSIDE, pulls=[1.0, math.nan, math.nan])), "NaN pulls"),
         (lambda: Findings([claim().judged()], {}), "must be a Claim"),
         (lambda: Findings([replace(claim().judged(), provisional=True)], {}), "must be a Claim"),
     ]:
@@ -162,6 +168,9 @@ def test_a_crossing_is_measured_only_between_points_that_ran():
         found = crossing(curve(dims, 3, 100), curve(dims, 4, 1))
         assert found["how"] == how
         assert 85 < found["low"] <= 100 <= found["high"] < 120
+    stalled = Sweep(pd.DataFrame({"d": [10, 10, 30, 30], "pulls": [1, 2, math.inf, math.inf]}), "pulls")
+    assert crossing(stalled, curve([10, 30], 4, 1))["how"] == "censored"
+    assert crossing(curve([10, 30], 3, 1e6), curve([10, 30], 4, 1))["how"] == "none in sight"
     assert crossing(curve([10, 30], 4, 1), curve([10, 30], 3, 1))["how"] == "none in sight"
     assert crossing(curve([10, 30], 3, 1), curve([10, 30], 4, 1))["how"] == "below at every point"
 

@@ -81,7 +81,10 @@ def test_a_users_own_state_survives_the_migration():
     assert rb.EluderUCB.load(STORED / "format-1" / "own-tie-break.pickle").tie_break is own.greedy
 
 
-@pytest.mark.parametrize("factory", [own.Axes, own.CountingUCB, partial(rb.EluderUCB, tie_break=own.greedy)])
+@pytest.mark.parametrize(
+    "factory",
+    [own.Axes, own.CountingUCB, own.Restoring, own.Slotted, partial(rb.EluderUCB, tie_break=own.greedy)],
+)
 def test_a_users_own_code_saves_by_pickle_which_can_be_refused(factory, tmp_path):
     learner = factory("x^3", D, seed=0)
     drive(learner, 30)
@@ -98,7 +101,7 @@ def test_a_file_outlives_a_renamed_attribute_and_a_moved_module(factory, tmp_pat
     learner = factory("x^3", D, seed=0)
     drive(learner, 30)
     learner.save(tmp_path / "learner")
-    monkeypatch.setitem(history.History.STATE, "means", "renamed")
+    monkeypatch.setitem(history.History.SAVED_NAMES, "means", "renamed")
     monkeypatch.delattr(history, "History")
     assert np.array_equal(rb.Learner.load(tmp_path / "learner").history.renamed, learner.history._means)
 

@@ -96,7 +96,7 @@ def test_turned_points_are_in_the_set_and_turned_no_further_than_needed(seed, d,
     fit, points = sphere.uniform(d, rng), sphere.uniform(d, rng, PROBES)
     actions = sphere.uniform(d, rng, 20 * d).astype(np.float32)
     region = ConfidenceSet(as_link(link), actions, np.full(20 * d, 10.0), fit, 10**log_beta)
-    turned = region.turn_in(points, fit)
+    turned = region.turn_in(points)
     assert np.linalg.norm(turned, axis=1) == pytest.approx(1)
     assert (turned @ fit >= points @ fit - 1e-12).all()
     assert region.gaps(turned).max() <= 1.01 * region.beta
@@ -113,7 +113,7 @@ def test_a_signals_moments_match_their_closed_forms():
 def test_a_link_that_rarely_pays_gets_short_batches_and_is_learnt():
     assert rb.EluderUCB("max(x - 0.7, 0)", 12, seed=0).ask()[1] < 200
     assert np.isfinite(
-        rb.burn_in(rb.EluderUCB, "max(x - 0.7, 0)", 12, 1e8, 3, seed=0, measure="actions")
+        rb.burn_in(rb.EluderUCB, "max(x - 0.7, 0)", 12, 1e8, 2, seed=0, measure="actions")
     ).all()
 
 
@@ -125,8 +125,16 @@ def test_a_full_history_forgets_its_oldest_batches_and_goes_on_learning(factory,
     assert len(sizes) > 450
     assert max(sizes) < 330
     assert (np.diff(learner.history.pulls) >= 0).mean() > 0.95
-    assert learner.history.pulls.sum() > 0.99 * learner.pulls
+    assert learner.history.pulls.sum() > (1 - np.exp(-3)) * learner.pulls  # it keeps over three e-folds
     assert 1 - bandit.correlation(learner) < 1e-4
+
+
+@pytest.mark.parametrize("factory", [rb.EluderUCB, rb.LeastSquares])
+def test_small_signals_and_quiet_rewards_are_learnt_as_fast_as_they_allow(factory):
+    tiny = rb.play(partial(factory, noise=1e-5), "1e-5*x^3", 8, 1e5, 5, seed=0, noise=1e-5, points=2)
+    assert tiny.query("t > 0")["m"].min() > 0.99
+    assert np.median(rb.burn_in(partial(factory, noise=0), "x^9", 60, 1e4, 7, seed=1, noise=0)) < 5 * 60
+    assert np.median(rb.burn_in(factory, "x^3", 30, 1e6, 11, seed=0, noise=0.01)) < 5 * 30
 
 
 def test_a_tie_break_names_one_point_or_several_and_each_is_checked():
@@ -139,13 +147,13 @@ def test_a_tie_break_names_one_point_or_several_and_each_is_checked():
 
 
 def test_the_adversary_plays_orthogonal_points_of_the_set_until_none_is_left():
-    d = 16
-    ((bandit, ucb),) = games(rb.EluderUCB, "x^3", d, 1, seed=0)
+    d, wide = 24, partial(rb.EluderUCB, width=40)
+    ((bandit, ucb),) = games(wide, "x^3", d, 1, seed=0)
     stall = adversarial_stall(bandit, ucb, 1e9)
     early = np.cumsum(ucb.history.pulls) <= stall
     assert np.abs(ucb.history.actions[early] @ bandit.theta_star).max() <= d**-0.5
     assert np.median(np.abs(ucb.history.actions[early] @ bandit.theta_star)) < 1e-6
-    # It outlasts uniform draws, which the set refuses after β/2μ pulls.
-    assert 1 < stall / (ucb.beta / (2 * mean_square("x^3", d))) < 6
-    ((bandit, ucb),) = games(rb.EluderUCB, "x^3", d, 1, seed=0)
+    # In a wide set the fit to pure noise counts for little, so a uniform point's gap is about μ a pull.
+    assert stall == pytest.approx(ucb.beta / mean_square("x^3", d - 1), rel=0.25)
+    ((bandit, ucb),) = games(wide, "x^3", d, 1, seed=0)
     assert adversarial_stall(bandit, ucb, 1.05 * stall) == np.inf

@@ -37,7 +37,7 @@ def censored_rows(folder, horizon=None):
 
 
 def test_the_ucb_rows_fail_if_ucb_ignores_its_set(tmp_path, monkeypatch):
-    monkeypatch.setattr(ConfidenceSet, "turn_in", lambda self, points, pole: points)
+    monkeypatch.setattr(ConfidenceSet, "turn_in", lambda self, points: points)
     assert censored_rows(tmp_path) == UCB_ROWS
 
 

@@ -4,6 +4,7 @@ control's own runs.
 
 import json
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -54,6 +55,10 @@ class Claim(Wording):
                 raise ValueError(
                     f"{self.id}: {name!r} must be rows of a result table, with the columns {sorted(needed)}"
                 )
+            if "pulls" in runs and runs["pulls"].isna().any():
+                raise ValueError(
+                    f"{self.id}: {name!r} has NaN pulls. A run that never arrives takes infinity"
+                )
         for name, runs in self.controls.items():
             if set(runs["point"]) & set(self.runs["point"]):
                 raise ValueError(
@@ -61,7 +66,10 @@ class Claim(Wording):
                     "simulation of its own; another prediction for the same data is a rival"
                 )
         reach = [abs(end - self.target.predicted) for end in self.target[1:] if math.isfinite(end)]
-        if "exponent" in self.quantity.lower() and max(reach, default=0) > LOOSEST_EXPONENT + 1e-12:
+        if (
+            re.search("exponent|slope|power", self.quantity.lower())
+            and max(reach, default=0) > LOOSEST_EXPONENT + 1e-12
+        ):
             raise ValueError(f"{self.id}: the tolerance on an exponent must be at most {LOOSEST_EXPONENT}")
 
     @property
@@ -85,7 +93,7 @@ class Claim(Wording):
 
     def _control(self, runs: pd.DataFrame, real: pd.DataFrame) -> Control:
         found = least_favourable(self.target, self._checked(runs))
-        if _censored(runs):
+        if _censored(runs.filter(["point", "pulls"])):
             return Control(found, self.kind == "upper bound", "half of its runs or more never arrive")
         if self._says_slow and not _sooner(runs, real):
             return Control(found, False, "it does not arrive sooner than the real runs")
@@ -93,9 +101,11 @@ class Claim(Wording):
 
     def _conditions(self, cases: Mapping[str, pd.DataFrame]) -> dict[str, bool]:
         unmet = [_joined("no median is censored", case) for case, runs in cases.items() if _censored(runs)]
-        if self.about == "learner" and self.kind not in ("open", "illustration") and not self.controls:
-            unmet.append("a claim about a learner has a control")
-        leapt = "engine" in self.runs and self.runs["engine"].str.contains("leap").any()
+        if self.about == "learner" and self.kind not in ("open", "illustration"):
+            controlled = {case for world in self.controls.values() for case in self._cases(world)}
+            unmet += [_joined("there is a control", case) for case in cases if case not in controlled]
+        worlds = [self.runs, *self.controls.values()]
+        leapt = any("engine" in runs and runs["engine"].str.contains("leap").any() for runs in worlds)
         if leapt and not self.engines_agree:
             unmet.append("leap is compared with exact")
         return {**self.provided, **self.engines_agree} | dict.fromkeys(unmet, False)

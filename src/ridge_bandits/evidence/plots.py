@@ -145,7 +145,7 @@ def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: b
     for name in log:
         ax.set(**{f"{name}scale": "log"})
         low, high = getattr(ax, f"get_{name}lim")()
-        if high < 30 * low:  # too few decades to read off
+        if high < 100 * low:  # too few decades to read off
             axis = getattr(ax, f"{name}axis")
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else MaxNLocator(5))
             axis.set_minor_locator(NullLocator())

@@ -12,6 +12,9 @@ import pandas as pd
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, median, resample, slope
 from ridge_bandits.model.arguments import Array
 
+LAST_POINTS = 3  # that describe where a curve is heading, as small d bends it
+_FURTHEST = 8  # times the last x: the reach of an extrapolation
+
 
 class Sweep:
     def __init__(
@@ -101,28 +104,33 @@ def estimates(found: Mapping[Any, Estimate], *names: str) -> pd.DataFrame:
 def crossing(first: Sweep, second: Sweep) -> dict[str, Any]:
     """The x from which the first curve stays below the second, as `crossing`, `low`, `high` and `how`.
 
-    It is "measured" only if points that both ran lie clearly on either side. Beyond them it is
-    "extrapolated" from the ratio's power law, and only if the ratio clearly falls.
+    It is "measured" if the first is clearly below at the last point that both ran, and above at an earlier
+    one. Otherwise it is "extrapolated" from the last few points, if there the first clearly gains.
     """
     xs = [x for x in first.points if x in second.points]
     with np.errstate(all="ignore"):
         ratios = {x: np.log(first.points[x] / second.points[x]) for x in xs}
-    ratios = {x: ratio for x, ratio in ratios.items() if np.isfinite(ratio[0])}
+    # The first curve's censored points count as above; where the second is censored, nothing is known.
+    ratios = {x: ratio for x, ratio in ratios.items() if ratio[0] > -math.inf and second.points[x][0] > 0}
     unknown = dict.fromkeys(["crossing", "low", "high"], math.nan)
     if len(ratios) < 2:
         return unknown | {"how": "too few points"}
     log_x, gaps = np.log(list(ratios)), np.array(list(ratios.values()))
-    sides = [interval(gap) for gap in gaps]
-    if all(side.high < 0 for side in sides):
-        return unknown | {"how": "below at every point"}
-    if sides[-1].high < 0 and any(side.low > 0 for side in sides):
+    if gaps[-1, 0] == math.inf:
+        return unknown | {"how": "censored"}
+    if interval(gaps[-1]).high < 0:
+        if (gaps[:, 0] <= 0).all():
+            return unknown | {"how": "below at every point"}
         how, roots = "measured", np.array([_last_root(log_x, gap) for gap in gaps.T])
-    elif interval(fall := slope(log_x, gaps)).high < 0:
+    else:
+        log_x, gaps = log_x[-LAST_POINTS:], gaps[-LAST_POINTS:]
+        if not interval(fall := slope(log_x, gaps)).high < 0:
+            return unknown | {"how": "none in sight"}
         with np.errstate(all="ignore"):
             roots = np.where(fall < 0, log_x.mean() - gaps.mean(axis=0) / fall, math.inf)
+        if not roots[0] < log_x[-1] + math.log(_FURTHEST):
+            return unknown | {"how": "none in sight"}
         how = "extrapolated"
-    else:
-        return unknown | {"how": "none in sight"}
     with np.errstate(over="ignore"):
         return dict(zip(unknown, np.round(interval(np.exp(roots))).tolist(), strict=True)) | {"how": how}
 

@@ -23,7 +23,12 @@ def _batch(link: Link, epsilon: float, failure: float, noise_scale: float) -> fl
 class PlainTest(Stateful, kind="PlainTest"):
     """Pull v itself."""
 
-    STATE = Stateful.STATE | {"epsilon": "epsilon", "batch": "batch", "low": "_low", "high": "_high"}
+    SAVED_NAMES = Stateful.SAVED_NAMES | {
+        "epsilon": "epsilon",
+        "batch": "batch",
+        "low": "_low",
+        "high": "_high",
+    }
     weights: Sequence[tuple[float, float]] = ((0.0, 1.0),)  # of v_pre and v, in each action
 
     def __init__(self, link: Link, d: int, kappa: float, delta: float, noise_scale: float = 1.0) -> None:
@@ -39,7 +44,7 @@ class PlainTest(Stateful, kind="PlainTest"):
 class RecursiveTest(Stateful, kind="RecursiveTest"):
     """Lean on v_pre, the `found` directions so far, to measure v where the link is steepest."""
 
-    STATE = Stateful.STATE | {
+    SAVED_NAMES = Stateful.SAVED_NAMES | {
         "epsilon": "epsilon",
         "batch": "batch",
         "weights": "weights",
@@ -95,7 +100,7 @@ class SignTest(Stateful, kind="SignTest"):
     with v_pre.
     """
 
-    STATE = Stateful.STATE | {"batch": "batch"}
+    SAVED_NAMES = Stateful.SAVED_NAMES | {"batch": "batch"}
     weights: Sequence[tuple[float, float]] = ((0.5**0.5, 0.5**0.5), (0.5**0.5, -(0.5**0.5)))
 
     def __init__(self, link: Link, d: int, delta: float, found: int, noise_scale: float = 1.0) -> None:

@@ -37,14 +37,14 @@ def _squared_distance(pulls: Array, first: Array, second: Array) -> float:
 
 @kernel
 def _all_within(
-    f: int, pulls: Array, fitted: Array, pole: Array, sides: Array, angles: Array, beta: float
+    f: int, pulls: Array, fitted: Array, fit: Array, sides: Array, angles: Array, beta: float
 ) -> bool:
-    """Whether every cos(angle)·pole + sin(angle)·side has a gap of at most β, given their projections."""
+    """Whether every cos(angle)·fit + sin(angle)·side has a gap of at most β, given their projections."""
     x = np.empty(len(pulls))
     for k in range(len(angles)):
         cosine, sine = math.cos(angles[k]), math.sin(angles[k])
         for i in range(len(x)):
-            x[i] = cosine * pole[i] + sine * sides[k, i]
+            x[i] = cosine * fit[i] + sine * sides[k, i]
         apply(f, x, x)
         if _squared_distance(pulls, x, fitted) > beta:
             return False
@@ -66,20 +66,20 @@ class ConfidenceSet(NamedTuple):
         predicted = evaluate(self.link, self._projected(self.fit, points))
         return (predicted[1:] - predicted[0]) ** 2 @ self.pulls
 
-    def turn_in(self, points: Array, pole: Array) -> Array | None:
-        """Turn unit vectors toward the pole until they are in the set, or None if even the pole is outside.
+    def turn_in(self, points: Array) -> Array:
+        """Turn unit vectors toward the fit until they are in the set.
 
         The gap of a random direction concentrates, so one angle serves them all: the widest at which the
         first few are inside. A point that is nearer than that already stays where it is.
         """
-        along = points @ pole
-        sides = points - np.outer(along, pole)
+        along = points @ self.fit
+        sides = points - np.outer(along, self.fit)
         across = np.sqrt(np.einsum("ij,ij->i", sides, sides))
         sides /= np.maximum(across, 1e-300)[:, None]
         own_angles = np.arctan2(across, along)
 
-        projected = self._projected(self.fit, pole, sides[:PROBES])
-        given = self.pulls, evaluate(self.link, projected[0]), projected[1], projected[2:]
+        projected = self._projected(self.fit, sides[:PROBES])
+        given = self.pulls, evaluate(self.link, projected[0].copy()), projected[0], projected[1:]
         f = address(self.link.expression)
 
         def inside(angle: float) -> bool:
@@ -87,11 +87,9 @@ class ConfidenceSet(NamedTuple):
 
         if inside(math.pi):
             return points
-        if not inside(0.0):
-            return None
         near, far = _SMALLEST_ANGLE, math.pi
         while far > _PRECISION * near:
             middle = max(math.sqrt(near * far), far / 4)
             near, far = (middle, far) if inside(middle) else (near, middle)
         angles = np.minimum(own_angles, near)[:, None]
-        return np.cos(angles) * pole + np.sin(angles) * sides
+        return np.cos(angles) * self.fit + np.sin(angles) * sides

@@ -22,7 +22,7 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
     `batch_factor` of 1. Once `done`, it plays what it found.
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "wanted": "wanted",
         "kappa": "kappa",
         "kappa2": "kappa2",

@@ -30,8 +30,8 @@ def _grid(**values: list[float]) -> list[dict[str, float]]:
 
 
 _SEARCH = {"target": [0.6], "kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
-ENTRANTS = {  # below a width of 2, UCB's set loses θ* in most runs
-    "Eluder-UCB": Entrant(EluderUCB, _grid(width=[2, 2.8, 4], restarts=[0, 2]), 256),
+ENTRANTS = {  # UCB's widths start at the narrowest valid one
+    "Eluder-UCB": Entrant(EluderUCB, _grid(width=[2.2, 3, 4], restarts=[0, 2]), 256),
     "IDS": Entrant(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
     "least squares": Entrant(LeastSquares, _grid(diversity=[2, 5, 16], restarts=[0, 2]), 256, exploits=False),
     "power method": Entrant(

@@ -23,7 +23,7 @@ class ExploreThenCommit(Learner, kind="ExploreThenCommit"):
     t.
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "centre": "centre",
         "cap": "cap",
         "probe": "probe",

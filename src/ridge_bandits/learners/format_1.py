@@ -1,15 +1,15 @@
 """The migration from format 1, in which a learner's file was a pickle of its attributes."""
 
 import pickle
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ridge_bandits.learners.state import KINDS, Stateful
+from ridge_bandits.learners.state import Stateful, kinds_of, unpickled_parts
 
 # Format 1 had each of these under its name in a file, with an underscore before it.
 _PRIVATE = {
+    "Learner": "asked",
     "SGD": "adaptive stages position left value slope expected response surplus",
     "DirectionSearch": "plain delta directions means test v",
     "PlainTest": "low high",
@@ -67,20 +67,19 @@ _CHANGED = {
 def _state(part: Stateful) -> tuple[dict[str, Any], dict[str, Any]]:
     """The part's state under the names of format 2, and the attributes that its user added."""
     old = dict(vars(part))
-    kinds = [kind for kind, cls in KINDS.items() if isinstance(part, cls)]
+    kinds = kinds_of(part)
     state: dict[str, Any] = {}
     for kind in kinds:
         state |= _CHANGED[kind](old) if kind in _CHANGED else {}
-    private = " ".join(["asked", *(_PRIVATE.get(kind, "") for kind in kinds)]).split()
-    for name in part.STATE.keys() - state.keys():
-        state[name] = old.pop(f"_{name}" if name in private else name)
+    private = " ".join(_PRIVATE.get(kind, "") for kind in kinds).split()
+    for name in part.SAVED_NAMES.keys() - state.keys():
+        if (attribute := f"_{name}" if name in private else name) in old:  # a subclass may have skipped it
+            state[name] = old.pop(attribute)
     return state, old
 
 
 def read(unpickler: pickle.Unpickler) -> Any:
     learner = unpickler.load()["learner"]
-    unpickled: Iterable[Any] = unpickler.memo.copy().values()
-    parts = [part for part in unpickled if isinstance(part, Stateful)]
-    for part, (state, own) in [(part, _state(part)) for part in parts]:
-        part.__dict__ = own | {attribute: state[name] for name, attribute in part.STATE.items()}
+    for part, (state, own) in [(part, _state(part)) for part in unpickled_parts(unpickler)]:
+        part.__dict__ = own | {part.SAVED_NAMES[name]: value for name, value in state.items()}
     return learner

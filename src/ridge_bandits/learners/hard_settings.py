@@ -7,6 +7,7 @@ import numpy as np
 
 from ridge_bandits.learners.bandit import Bandit, Round
 from ridge_bandits.learners.burn_in import of_actions
+from ridge_bandits.learners.confidence import PROBES
 from ridge_bandits.learners.protocol import Player
 from ridge_bandits.learners.ucb import EluderUCB
 from ridge_bandits.model import sphere
@@ -19,13 +20,12 @@ def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float, level:
     """Pulls until an action beats a uniform guess, under the theorem's tie-break: a point of the confidence
     set that is orthogonal to θ*. It is infinite unless the actions go on to burn in.
 
-    The adversary turns uniform such points toward the one nearest the fit. A better one could stall longer.
+    The adversary only tries uniform such points, so a better one could stall for longer.
     """
 
     def orthogonal_points(ucb: EluderUCB) -> Array | None:
-        nearest = ucb.theta - (ucb.theta @ bandit.direction) * bandit.direction
         points = sphere.at_correlation(bandit.direction, 0.0, bandit.rng, ucb.wanted)
-        return ucb.confidence_set().turn_in(points, nearest / np.linalg.norm(nearest))
+        return points if ucb.confidence_set().gaps(points[:PROBES]).max() <= ucb.beta else None
 
     stall = math.inf
 

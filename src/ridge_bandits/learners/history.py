@@ -15,7 +15,12 @@ def capacity(d: int) -> int:
 
 
 class History(Stateful, kind="History"):
-    STATE = Stateful.STATE | {"size": "size", "actions": "_actions", "pulls": "_pulls", "means": "_means"}
+    SAVED_NAMES = Stateful.SAVED_NAMES | {
+        "size": "size",
+        "actions": "_actions",
+        "pulls": "_pulls",
+        "means": "_means",
+    }
 
     def __init__(self, d: int) -> None:
         self.size = 0
@@ -58,7 +63,7 @@ class History(Stateful, kind="History"):
         self._means = longer(self._means)
 
     def forget_if_full(self) -> None:
-        """Drop the oldest eighth. Batches lengthen with time, so those hold a tiny share of the pulls."""
+        """Drop the oldest eighth. Batches lengthen with time, so those hold few of the pulls."""
         if self.size <= capacity(self._actions.shape[1]):
             return
         dropped = self.size // 8

@@ -22,7 +22,7 @@ class InformationDirected(Learner, kind="InformationDirected"):
     the batch has gained about `nats` of information.
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "nats": "nats",
         "variance": "_variance",
         "particles": "_particles",

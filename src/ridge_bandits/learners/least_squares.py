@@ -12,7 +12,6 @@ from ridge_bandits.learners.regression import least_squares
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, real, whole
 from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import evaluate
 from ridge_bandits.model.noise import Noise
 
 _EPOCH_GROWTH = 1.08, 1.12  # drawn from this range, or all runs' times would clump on one grid
@@ -22,13 +21,12 @@ _MOST_PLANNED = 2**20  # coordinates
 
 class LeastSquares(Learner, kind="LeastSquares"):
     """Plays uniform actions, which never depend on the rewards. An epoch ends with a refit, once the data
-    have grown about 10%. The fit also tries `restarts` random starts while it explains little, and
-    otherwise each time the data have doubled.
+    have grown about 10%. The fit also tries `restarts` random starts each time they have doubled.
 
     Batches lengthen so that about `diversity`·d actions are played while t grows e-fold.
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "restarts": "restarts",
         "diversity": "diversity",
         "history": "history",
@@ -59,15 +57,21 @@ class LeastSquares(Learner, kind="LeastSquares"):
         self._planned = np.empty((0, self.d))
         self._batch = 1
 
+    def _floored_variance(self, share: float) -> float:
+        """The noise's variance, as if its scale were at least this share of the link's."""
+        return max(self.noise_scale, share * min(self.link.range, 1), 1e-50) ** 2
+
     @property
-    def variance(self) -> float:
-        return max(self.noise_scale, 1e-3) ** 2
+    def noise_variance(self) -> float:
+        return self._floored_variance(1e-6)  # the history is in float32
 
     def _lengthened(self, first_batch: float, diversity: float) -> int:
-        return math.ceil(max(first_batch, self.pulls / min(diversity * self.d, capacity(self.d) / 4)))
+        # Short batches come first all the same, in case the rewards are quieter than it was told.
+        early = min(first_batch, self.pulls / self.d - 2)
+        return math.ceil(max(1, early, self.pulls / min(diversity * self.d, capacity(self.d) / 4)))
 
     def batch_length(self) -> int:
-        first_batch = Signal.of(self.link, self.d).first_batch(self.variance, self.diversity)
+        first_batch = Signal.of(self.link, self.d).first_batch(self.noise_variance, self.diversity)
         return self._lengthened(first_batch, self.diversity)
 
     @property
@@ -88,23 +92,17 @@ class LeastSquares(Learner, kind="LeastSquares"):
         return action, self._batch
 
     def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
-        return least_squares(self.link, self.history, starts, _SETTLED * self.d * self.variance, centre, cap)
+        return least_squares(
+            self.link, self.history, starts, _SETTLED * self.d * self.noise_variance, centre, cap
+        )
 
-    def explained(self, fit: Array) -> float:
-        """Summed squares, in units of d·noise². A fit to pure noise explains 1 or 2."""
-        pulls, means = self.history.pulls, self.history.means
-        residuals = means - evaluate(self.link, self.history.along(fit))
-        centred = means - np.average(means, weights=pulls)
-        return float(pulls @ (centred**2 - residuals**2)) / (self.d * self.variance)
-
-    def distrusts(self, fit: Array) -> bool:
-        """Whether the fit may well be a poor local minimum."""
-        return self.explained(fit) < 1
+    def _is_doubtful(self, fit: Array) -> bool:
+        """Whether random starts are worth trying before the data have doubled."""
+        return False
 
     def refit(self) -> Array:
         fit = self._fit([self.theta])
-        growth = self.pulls / max(self._restarted_at, 1)
-        if growth < 2 and not (growth > 1.03 and self.distrusts(fit)):
+        if self.pulls < 2 * self._restarted_at and not self._is_doubtful(fit):
             return fit
         self._restarted_at = self.pulls
         # Σ n·(mean - f(0))·a is a first guess at θ* for a monotone link.

@@ -18,7 +18,7 @@ class PowerMethod(Learner, kind="PowerMethod"):
     final correlation to about 1/√(1 + 2/directions).
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "directions": "directions",
         "p": "p",
         "batch": "batch",

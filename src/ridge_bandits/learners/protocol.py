@@ -30,10 +30,10 @@ class Player(Protocol):
 Factory = Callable[..., Player]
 
 
-class Learner(Stateful, ABC):
+class Learner(Stateful, ABC, kind="Learner"):
     """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`."""
 
-    STATE = Stateful.STATE | {
+    SAVED_NAMES = Stateful.SAVED_NAMES | {
         "link": "link",
         "d": "d",
         "rng": "rng",

@@ -16,12 +16,21 @@ import numpy as np
 
 import ridge_bandits
 from ridge_bandits.learners import format_1
-from ridge_bandits.learners.state import KINDS, Stateful, named
+from ridge_bandits.learners.state import KINDS, Stateful, kinds_of, named, unpickled_parts
 from ridge_bandits.model.files import replacing
 from ridge_bandits.model.links import Link, as_link
 
 FORMAT_VERSION = 2
-_DAMAGE = (zipfile.BadZipFile, pickle.UnpicklingError, EOFError, LookupError, TypeError, json.JSONDecodeError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    pickle.UnpicklingError,
+    json.JSONDecodeError,
+    EOFError,
+    OSError,
+    RuntimeError,
+    LookupError,
+    TypeError,
+)
 
 
 class _UsersOwn(Exception):
@@ -51,8 +60,10 @@ def _encode(value: Any, where: str, arrays: dict[str, Any]) -> Any:
             return {"link": value.text}
         case np.random.Generator(bit_generator=np.random.PCG64()):
             return {"generator": value.bit_generator.state}
-        case Stateful() if type(value) in kinds and set(vars(value)) == set(value.STATE.values()):
-            return {kinds[type(value)]: each((name, getattr(value, at)) for name, at in value.STATE.items())}
+        case Stateful() if type(value) in kinds and set(vars(value)) == set(value.SAVED_NAMES.values()):
+            return {
+                kinds[type(value)]: each((name, getattr(value, at)) for name, at in value.SAVED_NAMES.items())
+            }
     raise _UsersOwn
 
 
@@ -77,7 +88,7 @@ def _decode(stored: Any, arrays: Any) -> Any:
     if tag in plain:
         return plain[tag](content)
     part = object.__new__(named(tag))
-    vars(part).update({at: _decode(content[name], arrays) for name, at in part.STATE.items()})
+    vars(part).update({at: _decode(content[name], arrays) for name, at in part.SAVED_NAMES.items()})
     return part
 
 
@@ -90,7 +101,10 @@ class _Unpickler(pickle.Unpickler):
                 return as_link
             if name in KINDS or name in ridge_bandits.__all__:
                 return named(name)
-        return super().find_class(module, name)
+        try:
+            return super().find_class(module, name)
+        except (ImportError, AttributeError):
+            raise ValueError(f"the saved learner needs {module}.{name}, which cannot be imported") from None
 
 
 def _pickled(learner: Stateful) -> bytes:
@@ -103,40 +117,49 @@ def _pickled(learner: Stateful) -> bytes:
         ) from None
 
 
+def _unpickled(unpickler: pickle.Unpickler, attributes: dict[str, dict[str, str]]) -> Any:
+    """`attributes` says what each kind called its state when the file was written."""
+    learner = unpickler.load()
+    for part in unpickled_parts(unpickler):
+        then = {at: name for kind in kinds_of(part) for name, at in attributes.get(kind, {}).items()}
+        part.__dict__ = {part.SAVED_NAMES[then[at]] if at in then else at: v for at, v in vars(part).items()}
+    return learner
+
+
 def save(learner: Stateful, path: str | Path) -> None:
     arrays: dict[str, Any] = {}
     try:
         header = {"learner": _encode(learner, "learner", arrays)}
     except _UsersOwn:
-        header, arrays = {}, {"pickle": np.frombuffer(_pickled(learner), np.uint8)}
+        header = {"attributes": {kind: cls.SAVED_NAMES for kind, cls in KINDS.items()}}
+        arrays = {"pickle": np.frombuffer(_pickled(learner), np.uint8)}
     text = json.dumps({"format_version": FORMAT_VERSION} | header)
     with replacing(path) as draft, draft.open("wb") as file:  # given a name, NumPy would append ".npz"
         np.savez(file, header=text, **arrays)
 
 
-def _read(path: Path, allow_pickle: bool) -> Any:
+def _read(file: io.BufferedReader, path: str | Path, allow_pickle: bool) -> Any:
     def unpickler(content: bytes) -> pickle.Unpickler:
         if not allow_pickle:
             raise ValueError(f"path {str(path)!r} may hold a pickle, which allow_pickle=False refuses")
         return _Unpickler(io.BytesIO(content))
 
-    with path.open("rb") as file:
-        if file.peek(1).startswith(pickle.PROTO):
-            return format_1.read(unpickler(file.read()))
-        with np.lib.npyio.NpzFile(file) as arrays:
-            header = json.loads(arrays["header"].item())
-            if (version := header["format_version"]) != FORMAT_VERSION:
-                raise ValueError(
-                    f"path {str(path)!r} has format version {version}; "
-                    f"this release reads up to {FORMAT_VERSION}"
-                )
-            if "learner" in header:
-                return _decode(header["learner"], arrays)
-            return unpickler(arrays["pickle"].tobytes()).load()
+    if file.peek(1).startswith(pickle.PROTO):
+        return format_1.read(unpickler(file.read()))
+    with np.lib.npyio.NpzFile(file) as arrays:
+        header = json.loads(arrays["header"].item())
+        if (version := header["format_version"]) != FORMAT_VERSION:
+            raise ValueError(
+                f"path {str(path)!r} has format version {version}; this release reads up to {FORMAT_VERSION}"
+            )
+        if "learner" in header:
+            return _decode(header["learner"], arrays)
+        return _unpickled(unpickler(arrays["pickle"].tobytes()), header["attributes"])
 
 
 def load(path: str | Path, allow_pickle: bool) -> Any:
-    try:
-        return _read(Path(path), allow_pickle)
-    except _DAMAGE as error:
-        raise ValueError(f"path {str(path)!r} does not hold a saved learner, or is damaged") from error
+    with Path(path).open("rb") as file:
+        try:
+            return _read(file, path, allow_pickle)
+        except _DAMAGE as error:
+            raise ValueError(f"path {str(path)!r} does not hold a saved learner, or is damaged") from error

@@ -19,7 +19,7 @@ class SGD(Learner, kind="SGD"):
     `noise` is the rewards' standard deviation; only the adaptive schedule reads it.
     """
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "adaptive": "_adaptive",
         "stages": "_stages",
         "position": "_position",

@@ -13,7 +13,7 @@ from ridge_bandits.model.noise import Noise
 class TwoStage(Learner, kind="TwoStage"):
     """By default the stages meet, with `target` = 1 - 3γ/4. Other keywords are `DirectionSearch`'s."""
 
-    STATE = Learner.STATE | {
+    SAVED_NAMES = Learner.SAVED_NAMES | {
         "stage": "stage",
         "commit_seed": "_commit_seed",
         "gamma": "gamma",

@@ -15,6 +15,7 @@ from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array, real, unit_vector
 from ridge_bandits.model.links import Link
+from ridge_bandits.model.native_link import evaluate
 from ridge_bandits.model.noise import Noise
 
 _LOOKS = 100  # at whether new rewards contradict the fit, while t grows e-fold
@@ -28,7 +29,7 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
     point to draw instead, or several as rows; if it returns None, the neutral rule decides.
     """
 
-    STATE = LeastSquares.STATE | {
+    SAVED_NAMES = LeastSquares.SAVED_NAMES | {
         "beta": "beta",
         "cap": "cap",
         "centre": "centre",
@@ -50,7 +51,7 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         tie_break: Callable[["EluderUCB"], Array | None] | None = None,
     ) -> None:
         super().__init__(link, d, seed, start, noise, restarts)
-        self.beta = real("width", width, 0, strict=True) * self.d * self.variance
+        self.beta = real("width", width, 0, strict=True) * self.d * self._floored_variance(1e-3)
         self.cap = None if cap is None else real("cap", cap, 0, 1, strict=True)
         self.centre = self.theta.copy()
         if not (tie_break is None or callable(tie_break)):
@@ -74,13 +75,13 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         signal = Signal.of(self.link, self.d, self.lean)
         if self.lean:  # each batch now carries a strong signal, and fewer suffice
             return self._lengthened(1, max(min(signal.kurtosis, signal.diversity), _LOOKS / self.d, 2))
-        width = min(self.beta / self.d, self.variance)
+        width = min(self.beta / self.d, self.noise_variance)
         return self._lengthened(signal.first_batch(width, signal.diversity), signal.diversity)
 
-    def _neutral_points(self, count: int) -> Array:
+    def neutral_points(self) -> Array:
         if self.cap is not None:
-            return sphere.at_correlation(self.centre, self.cap, self.rng, count)
-        points = sphere.uniform(self.d, self.rng, count)
+            return sphere.at_correlation(self.centre, self.cap, self.rng, self.wanted)
+        points = sphere.uniform(self.d, self.rng, self.wanted)
         return points * np.where(points @ self.theta < 0, -1, 1)[:, None] if self.link.even else points
 
     def _checked(self, named: Any) -> Array:
@@ -89,9 +90,8 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
 
     def plan(self) -> Array:
         named = self.tie_break(self) if self.tie_break else None
-        points = self._neutral_points(self.wanted) if named is None else self._checked(named)
-        actions = self.confidence_set().turn_in(points, self.theta)
-        assert actions is not None  # the fit's own gap is 0
+        points = self.neutral_points() if named is None else self._checked(named)
+        actions = self.confidence_set().turn_in(points)
         if actions is not points:
             self.lean = max(float((actions @ self.theta).min()), self.cap or 0.0)
         return actions
@@ -100,8 +100,8 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         """Whether this epoch's residuals exceed their noise by enough to move θ* toward the set's edge."""
         new = slice(self.fitted, None)
         residuals = self.history.means[new] - self.link(self.history.actions[new] @ self.theta)
-        excess = self.history.pulls[new] @ residuals**2 - len(residuals) * self.variance
-        return bool(excess > max(self.beta / 4, 3 * self.variance * math.sqrt(2 * len(residuals))))
+        excess = self.history.pulls[new] @ residuals**2 - len(residuals) * self.noise_variance
+        return bool(excess > max(self.beta / 4, 3 * self.noise_variance * math.sqrt(2 * len(residuals))))
 
     def epoch_is_over(self) -> bool:
         if super().epoch_is_over():
@@ -111,9 +111,14 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         self._looked_at = self.pulls
         return self._contradicted()
 
-    def distrusts(self, fit: Array) -> bool:
-        """Once actions lean on a right fit, it explains far more than noise could."""
-        return self.explained(fit) < (10 if self.lean > 0.5 else 1)
+    def _is_doubtful(self, fit: Array) -> bool:
+        """Once actions lean on a right fit, it explains far more than the d·noise² that any fit does."""
+        if self.lean < 0.5 or self.pulls < 1.03 * self._restarted_at:
+            return False
+        pulls, means = self.history.pulls, self.history.means
+        residuals = means - evaluate(self.link, self.history.along(fit))
+        centred = means - np.average(means, weights=pulls)
+        return bool(pulls @ (centred**2 - residuals**2) < 10 * self.d * self.noise_variance)
 
     def refit(self) -> Array:
         self._looked_at = self.pulls

@@ -52,7 +52,8 @@ class Link:
         self._require_finite(crossings.ravel())
         self.kinks: Array = np.unique(crossings[0].round(14))
         values = self(GRID)
-        self.even = bool(np.ptp(values) > 0 and np.abs(values - values[::-1]).max() <= 1e-12 * np.ptp(values))
+        self.range = float(np.ptp(values))
+        self.even = bool(self.range > 0 and np.abs(values - values[::-1]).max() <= 1e-12 * self.range)
         self.top = float(self(1.0))
 
     def __call__(self, x: Any) -> Any:

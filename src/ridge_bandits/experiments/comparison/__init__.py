@@ -30,6 +30,7 @@ class Contest(Block):
     level: Share
     horizons: Sorted[Pulls]
     runs: Runs
+    all_runs_up_to: Dim
     regret_runs: Runs
     regret_up_to: Dim
     tuning_runs: Annotated[Whole, Field(ge=0)]

@@ -7,7 +7,7 @@ import pandas as pd
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate
-from ridge_bandits.evidence.sweeps import Sweep, crossing, estimates, sweeps, tabulate
+from ridge_bandits.evidence.sweeps import LAST_POINTS, Sweep, crossing, estimates, sweeps, tabulate
 from ridge_bandits.experiments.comparison import Contest, Settings, Tolerances
 from ridge_bandits.model.talk_bounds import lower_trajectory, upper_integral
 
@@ -19,9 +19,9 @@ def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
     """An entry's exponent, and the d from which it beats UCB. A tuned entry meets a tuned UCB."""
     link, learner, constants = key
     sweep = curves[key].uncensored()
-    dims = list(sweep.points)
+    dims = list(sweep.points)[-LAST_POINTS:]
     fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
-    found = sweep.exponent() if len(dims) > 1 else (math.nan,) * 3
+    found = sweep.exponent(dims[0]) if len(dims) > 1 else (math.nan,) * 3
     fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
     tuned = constants in ("tuned", "adaptive") and (link, "Eluder-UCB", "tuned") in curves
     ucb = curves.get((link, "Eluder-UCB", "tuned" if tuned else "published"))

@@ -20,7 +20,6 @@ from ridge_bandits.model.links import as_link
 from ridge_bandits.model.noise import Noise
 
 _COLUMNS = ["pulls", "action_pulls", "run", "t", "m", "regret"]
-_ALL_RUNS_UP_TO = 32
 _SGD_RUNS = 8  # times the other learners', as its engines are so much faster
 _STEPPED_LIMIT = 10**6  # pulls, for a link on which SGD cannot leap
 
@@ -42,9 +41,9 @@ def _times(s: Contest, horizon: float) -> Array:
     return np.unique(times[times <= horizon])
 
 
-def _thinned(runs: int, d: int) -> int:
+def _thinned(s: Contest, runs: int, d: int) -> int:
     """At larger d a run costs more, and varies less."""
-    return min(runs, max(runs * _ALL_RUNS_UP_TO // d, runs // 4, 2))
+    return min(runs, max(runs * s.all_runs_up_to // d, runs // 4, 2))
 
 
 def _has_paths(s: Contest, d: int) -> bool:
@@ -105,7 +104,7 @@ def _played(
     options: dict[str, Any] = {"noise": noise, "max_rounds": entrant.most_rounds}
     measures = {"pulls": "estimate"} | ({"action_pulls": "actions"} if entrant.exploits else {})
     burn_ins = {
-        column: burn_in(*problem, _thinned(runs, d), seed, level=s.level, measure=measure, **options)
+        column: burn_in(*problem, runs, seed, level=s.level, measure=measure, **options)
         for column, measure in measures.items()
     }
     paths = None
@@ -123,8 +122,9 @@ def _entrant(
     rounds = min(s.rounds, entrant.most_rounds)
 
     def trial(constants: dict[str, float]) -> float:
-        factory, runs = partial(entrant.build, noise=noise, **constants), _thinned(s.tuning_runs, d)
-        options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": rounds}
+        factory, runs = partial(entrant.build, noise=noise, **constants), _thinned(s, s.tuning_runs, d)
+        options: dict[str, Any] = {"level": s.level, "noise": noise}
+        options["max_rounds"] = min(rounds, max(s.rounds // 4, 150 * d))  # a hopeless trial ends early
         options["measure"] = "actions" if entrant.exploits else "estimate"
         other_seed = seed + 1
         return float(median(burn_in(factory, link, d, s.horizons[-1], runs, other_seed, **options)))
@@ -132,7 +132,7 @@ def _entrant(
     chosen = min(entrant.candidates, key=trial) if tuned else {}
     note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
     entrant = entrant._replace(build=partial(entrant.build, noise=noise, **chosen), most_rounds=rounds)
-    return _played(s, seed, link, d, noise, entrant, s.runs, note)
+    return _played(s, seed, link, d, noise, entrant, _thinned(s, s.runs, d), note)
 
 
 def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: int) -> pd.DataFrame:

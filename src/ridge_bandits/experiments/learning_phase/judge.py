@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,6 +19,10 @@ def _in_t(rows: pd.DataFrame, value: str) -> Estimate:
 
 def _in_d(rows: pd.DataFrame, value: str) -> Estimate:
     return Sweep(rows, value, statistic=np.mean).exponent()
+
+
+def _wherever_counted(fit: Callable[..., Estimate], value: str, runs: pd.DataFrame) -> dict[str, Estimate]:
+    return {f"regret at the {at}": fit(rows, value) for at, rows in runs.groupby("regret_at")}
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -45,9 +50,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                     quantity=f"exponent of {variable}",
                     target=target,
                     kind="upper bound",
-                    check=partial(fit, value=value),
+                    check=partial(_wherever_counted, fit, value),
                     runs=fitted[fitted["schedule"] == goal],
-                    by=keys,
+                    by=["link"],
                     controls={f"the {other_goal} schedule": fitted[fitted["schedule"] == other_goal]},
                     rivals=neighbours(target),
                     engines_agree=engines_agree(overlap, tolerances.engines_agree),

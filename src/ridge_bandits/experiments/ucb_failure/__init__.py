@@ -49,6 +49,7 @@ class Settings(Block):
     sweep: Sweep
     width: Positive
     rate: Positive
+    headline_dims: dict[Exponent, Range[Dim]]
     races: Some[Race]
     diversities: Sorted[Annotated[Number, Field(ge=1)]]
     baselines_up_to: dict[Exponent, Dim]
@@ -70,6 +71,14 @@ class Settings(Block):
             if len(power.fitted) >= 2 > len(self.baseline_dims(power)):
                 raise ValueError(f"baselines_up_to must leave x^{power.p} two dims from its fit_from up")
         return self
+
+    @property
+    def narrower_width(self) -> float:
+        """The sweep's next width down. It is not valid at the sweep's d, but becomes so at larger d."""
+        return self.sweep.widths[self.sweep.widths.index(self.width) - 1]
+
+    def drawn_dims(self, power: Power) -> list[int]:
+        return self.headline_dims.get(power.p, power.dims)
 
     def baseline_dims(self, power: Power) -> list[int]:
         return [d for d in power.fitted if d <= self.baselines_up_to.get(power.p, d)]

@@ -32,7 +32,6 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         + ".",
         quantity="SGD's median burn-in over UCB's, both measured on the actions",
         target=at_most(1),
-        kind="slow",
         check=_sgd_over_ucb,
         runs=by_role["race"],
         by=["p", "d"],
@@ -56,11 +55,10 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
 def tables(data: Results, s: Settings) -> dict[str, pd.DataFrame]:
     rows = []
     for power in s.powers:
-        sgd, ucb = (
-            Sweep(data[part].query(f"role == 'real' and p == {power.p}"), "pulls")
-            for part in ("paper_sgd", "ucb")
-        )
-        rows.append({"p": power.p, "width": s.width} | crossing(sgd, ucb))
+        sgd = Sweep(data["paper_sgd"].query("role == 'real' and p == @power.p"), "pulls")
+        played = data["ucb"].query("role in ['real', 'headline'] and p == @power.p")
+        for ucb_width, runs in played.groupby("width"):
+            rows.append({"p": power.p, "width": ucb_width} | crossing(sgd, Sweep(runs, "pulls")))
     swept = data["paper_sgd"].query("role == 'sweep'").groupby(["p", "d", "rate"])
     rates = estimates(
         {key: interval(resample(runs["pulls"], median)) for key, runs in swept}, "p", "d", "rate"

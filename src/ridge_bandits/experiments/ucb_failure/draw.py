@@ -28,9 +28,13 @@ def _label(ax: Axes, text: str, series: int, at: tuple[float, float], above: boo
 
 
 def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
-    ends = {}
-    for series, learner in [(_SGD, "SGD, the paper's"), (_UCB, "Eluder-UCB")]:
-        rows = table[table["learner"] == learner].drop_duplicates("d").sort_values("d")
+    ends, smallest = {}, table.loc[table["learner"] == "Eluder-UCB, narrower", "d"].min()
+    for series, learner in [(_SGD, "SGD, the paper's"), (_UCB, "Eluder-UCB, narrower")]:
+        rows = (
+            table[(table["learner"] == learner) & (table["d"] >= smallest)]
+            .drop_duplicates("d")
+            .sort_values("d")
+        )
         plots.points(ax, rows, "d", series, over=rows["d"].astype(float) ** p)
         ends[series] = rows["d"].to_numpy(), (rows["value"] / rows["d"].astype(float) ** p).to_numpy()
     dims, sgd = ends[_SGD]
@@ -48,19 +52,22 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
             ha="right",
         )
     plots.finish(ax, "dimension $d$", f"pulls until actions are good, ÷ $d^{p}$", f"link $x^{p}$")
+    ax.set_xticks(dims, map(str, dims))
     ax.set_xlim(dims[0] / 1.15, 1.15 * dims[-1])
 
 
 def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median pulls from a uniform start until the actions are good, with 95% intervals. UCB has the narrowest
-    valid width of the sweep. SGD has Lemma 4.2's schedule and pays for its initial test; its hollow markers
-    are from the leap engine.
+    """Median pulls from a uniform start until the actions are good, with 95% intervals. UCB is given the
+    benefit of a width that is too narrow at small d, and valid only in the hundreds. SGD has Lemma 4.2's
+    schedule and pays for its initial test; its hollow markers are from the leap engine.
     """
     figure, axes = plots.canvas(len(s.powers), aspect=0.8)
-    crossings = findings.tables["ucb_crossings"].set_index("p")
+    crossings = findings.tables["ucb_crossings"].query("width == @s.narrower_width").set_index("p")
     for ax, (p, table) in zip(axes, findings.tables["ucb_burn_in"].groupby("p"), strict=True):
         _race(ax, p, table, crossings.loc[p])
-    figure.suptitle("UCB pays an extra factor of $d$, so SGD overtakes it", fontweight="bold")
+    overtaken = (crossings["how"] == "measured").any()
+    title = "UCB pays an extra factor of $d$, so SGD overtakes it" if overtaken else "UCB against SGD"
+    figure.suptitle(title, fontweight="bold")
     return figure
 
 
@@ -69,8 +76,8 @@ def ucb_scaling(data: Results, s: Settings, findings: Findings) -> Figure:
     controls. Least squares and adaptive SGD are scored on their estimates, and the adversary on its stall.
     """
     figure, axes = plots.canvas(len(s.powers), sharey=True)
-    table = findings.tables["ucb_burn_in"]
-    for ax, (p, rows) in zip(axes, table[table["learner"] != "SGD, the paper's"].groupby("p"), strict=True):
+    table, raced = findings.tables["ucb_burn_in"], ["SGD, the paper's", "Eluder-UCB, narrower"]
+    for ax, (p, rows) in zip(axes, table[~table["learner"].isin(raced)].groupby("p"), strict=True):
         cost = partial(uniform_cost, p)
         for series, (learner, own) in enumerate(rows.groupby("learner", sort=False), _UCB):
             plots.points(ax, own, "d", series, learner, over=own["d"].map(cost))

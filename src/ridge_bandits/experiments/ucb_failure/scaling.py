@@ -45,8 +45,8 @@ def neutral(data: Results, s: Settings, tolerances: Tolerances, power: Power) ->
     return Claim(
         id=f"talk.ucb-p{p}",
         source="talk, lower bound for Eluder-UCB",
-        statement=f"For $f = x^{p}$, the actions of Eluder-UCB turn good only after $d/\\mu$ pulls, "
-        f"where $\\mu = \\mathrm{{E}} f(X)^2$: a multiple of $d^{p + 1}$ at large $d$.",
+        statement=f"For $f = x^{p}$, the actions of Eluder-UCB turn good only after a multiple of "
+        f"$d/\\mu$ pulls, where $\\mu = \\mathrm{{E}} f(X)^2$. At large $d$ that grows as $d^{p + 1}$.",
         quantity="exponent of d in the actions' median burn-in over d/μ",
         target=target,
         kind="slow",
@@ -64,7 +64,7 @@ def neutral(data: Results, s: Settings, tolerances: Tolerances, power: Power) ->
 
 
 def tie_break(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
-    by_role, target = dict(list(data["tie_break"].groupby("role"))), at_least(0, tolerances.exponent)
+    by_role, target = dict(list(data["tie_break"].groupby("role"))), near(0, tolerances.exponent)
     return Claim(
         id="talk.ucb-tiebreak",
         source="talk, lower bound for Eluder-UCB",
@@ -79,7 +79,7 @@ def tie_break(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         controls={_QUIET: by_role["quiet"]},
         rivals=neighbours(target),
         figure="ucb_scaling",
-        note="The adversary plays points of the set that are orthogonal to θ*, for as long as it finds any. "
+        note="The adversary plays uniform points orthogonal to θ*, for as long as the set holds them. "
         "A run whose actions do not then burn in is censored.",
     )
 
@@ -89,8 +89,8 @@ def noninteractive(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
     return Claim(
         id="talk.noninteractive",
         source="talk; paper, Section 1.1",
-        statement=r"Least squares on uniform actions, like any non-interactive learner, needs $d/\mu$ pulls "
-        "on $x^p$: a multiple of $d^{p+1}$.",
+        statement=r"Least squares on uniform actions, like any non-interactive learner, needs a multiple of "
+        r"$d/\mu$ pulls on $x^p$, which grows as $d^{p+1}$.",
         quantity="exponent of d in the estimate's median burn-in over d/μ",
         target=target,
         kind="lower bound",
@@ -110,6 +110,7 @@ def tables(data: Results, s: Settings) -> dict[str, pd.DataFrame]:
     medians = fitting.groupby(["p", "d", "diversity"])["pulls"].transform("median")
     learners = {
         "Eluder-UCB": data["ucb"].query("role == 'real'"),
+        "Eluder-UCB, narrower": data["ucb"].query("role == 'headline'"),
         "Eluder-UCB, adversarial": data["tie_break"].query("role == 'real'"),
         "least squares": fitting[medians == medians.groupby([fitting["p"], fitting["d"]]).transform("min")],
         "Eluder-UCB, quiet (control)": data["ucb"].query("role == 'quiet'"),
@@ -121,5 +122,8 @@ def tables(data: Results, s: Settings) -> dict[str, pd.DataFrame]:
     )
     curves = sweeps(rows, ["p", "learner"], "pulls")
     starts = {power.p: power.fit_from for power in s.powers}
-    fits = {(p, name): sweep.exponent(starts[p]) for (p, name), sweep in curves.items()}
+    fits = {
+        (p, name): sweep.exponent(min(starts[p], list(sweep.points)[-2]))
+        for (p, name), sweep in curves.items()
+    }
     return {"ucb_burn_in": tabulate(curves, "p", "learner"), "ucb_exponents": estimates(fits, "p", "learner")}

@@ -16,6 +16,7 @@ from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
 from ridge_bandits.learners.ucb import EluderUCB
+from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import as_link
 from ridge_bandits.model.named_schedules import named_schedule
 
@@ -47,11 +48,17 @@ def _ucb_points(s: Settings, power: Power) -> Iterator[Point]:
     for d, width in product(s.sweep.dims, s.sweep.widths):
         yield Point(ucb, role="sweep", p=power.p, d=d, width=width)
     for d, width in product([s.sweep.dims[0], s.sweep.dims[-1]], [s.sweep.widths[0], s.sweep.widths[-1]]):
-        yield Point(ucb, role="quiet sweep", p=power.p, d=d, width=width)
+        for role in ["quiet sweep", "eager sweep"]:
+            yield Point(ucb, role=role, p=power.p, d=d, width=width)
+    for d in s.drawn_dims(power):
+        yield Point(ucb, role="headline", p=power.p, d=d, width=s.narrower_width)
 
 
 def _sgd_points(s: Settings, power: Power) -> Iterator[Point]:
-    for engine, dims in [("exact", s.exact_dims), ("leap", sorted({*s.exact_dims, *power.dims}))]:
+    for engine, dims in [
+        ("exact", s.exact_dims),
+        ("leap", sorted({*s.exact_dims, *power.dims, *s.drawn_dims(power)})),
+    ]:
         for d in dims:
             yield Point(paper_sgd, role="real", p=power.p, d=d, rate=s.rate, engine=engine)
     for rate in s.sweep.rates:
@@ -62,32 +69,46 @@ def _link(role: str, p: int) -> str:
     return "x" if role == "linear race" else f"x^{p}"
 
 
-def _horizon(s: Settings, p: int, d: int) -> int:
-    return math.ceil(next(power.horizon for power in s.powers if power.p == p) * d ** (p + 1))
+def _horizon(s: Settings, p: int, d: int, role: str = "real", width: float | None = None) -> int:
+    """The same multiple of the time at which the set binds, in every world."""
+    horizon = next(power.horizon for power in s.powers if power.p == p) * (width or s.width) / s.width
+    if role == "linear race":
+        return math.ceil(horizon * 4 * d**2)
+    return math.ceil(horizon * d ** (p if role.startswith("quiet") else p + 1))
+
+
+def _eager(width: float, ucb: EluderUCB) -> Array:
+    """A tie-break that keeps to a set of this width, however wide the learner's own."""
+    narrow = ucb.confidence_set()._replace(beta=width * ucb.d)
+    return narrow.turn_in(ucb.neutral_points())
 
 
 def _thinned(s: Settings, runs: int, d: int) -> int:
     return min(runs, max(runs * _ALL_RUNS_UP_TO // d, s.least_runs))
 
 
-def _ucb_games(role: str, p: int, d: int, width: float, runs: int, seed: int) -> Iterator[Any]:
+def _ucb_games(s: Settings, role: str, p: int, d: int, width: float, runs: int, seed: int) -> Iterator[Any]:
     """In the quiet world noise² is 1/d, and β shrinks with it. That should take a factor d off burn-in."""
     noise = d**-0.5 if role.startswith("quiet") else 1.0
-    return games(partial(EluderUCB, width=width, noise=noise), _link(role, p), d, runs, seed, noise=noise)
+    tie_break = partial(_eager, s.sweep.widths[0]) if role == "eager sweep" else None
+    factory = partial(EluderUCB, width=width, noise=noise, tie_break=tie_break)
+    return games(factory, _link(role, p), d, runs, seed, noise=noise)
 
 
 def ucb(s: Settings, seed: int, role: str, p: int, d: int, width: float) -> pd.DataFrame:
-    runs = _thinned(s, s.runs if role == "real" else 2 * s.least_runs, d)
+    runs = _thinned(s, s.runs if role in ("real", "headline") else 2 * s.least_runs, d)
     if role == "sweep":  # at small d a run is cheap, and the β that it needs varies most
         runs = s.sweep.runs * s.sweep.dims[-1] // d
-    played = _ucb_games(role, p, d, width, runs, seed)
-    return pd.DataFrame(audited_burn_in(bandit, ucb, _horizon(s, p, d), s.level) for bandit, ucb in played)
+    played = _ucb_games(s, role, p, d, width, runs, seed)
+    return pd.DataFrame(
+        audited_burn_in(bandit, ucb, _horizon(s, p, d, role, width), s.level) for bandit, ucb in played
+    )
 
 
 def tie_break(s: Settings, seed: int, role: str, p: int, d: int) -> dict[str, Any]:
     runs = _thinned(s, s.tie_break_runs if role == "real" else s.least_runs * 2, d)
-    played = _ucb_games(role, p, d, s.width, runs, seed)
-    stalls = [adversarial_stall(bandit, ucb, _horizon(s, p, d), s.level) for bandit, ucb in played]
+    played = _ucb_games(s, role, p, d, s.width, runs, seed)
+    stalls = [adversarial_stall(bandit, ucb, _horizon(s, p, d, role), s.level) for bandit, ucb in played]
     return {"pulls": np.array(stalls, dtype=float)}
 
 
@@ -97,7 +118,7 @@ def least_squares(s: Settings, seed: int, p: int, d: int, diversity: float) -> d
 
 
 def adaptive_sgd(s: Settings, seed: int, p: int, d: int) -> dict[str, Any]:
-    return sgd_burn_in(f"x^{p}", d, "adaptive", s.baseline_runs, seed, 1e3 * d**p, s.level)
+    return sgd_burn_in(f"x^{p}", d, "adaptive", s.baseline_runs, seed, 1e3 * d**p, s.level, engine="exact")
 
 
 def paper_sgd(s: Settings, seed: int, role: str, p: int, d: int, rate: float, engine: str) -> dict[str, Any]:

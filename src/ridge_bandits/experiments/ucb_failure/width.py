@@ -17,13 +17,13 @@ def coverage(runs: pd.DataFrame) -> Estimate:
 def best_valid(data: Results, s: Settings, tolerances: Tolerances, p: int) -> dict[str, bool]:
     """The conditions under which UCB ran at its best width: the narrowest of the sweep's that is valid."""
     rows, tuned_at = data["ucb"].query("p == @p"), s.sweep.dims[-1]
-    narrower = s.sweep.widths[s.sweep.widths.index(s.width) - 1]
+    narrower = s.narrower_width
     failed = coverage(rows.query("role == 'sweep' and d == @tuned_at and width == @narrower"))
     held = coverage(rows.query("role in ['real', 'sweep'] and d >= @tuned_at and width == @s.width"))
     return {
         f"at width {narrower:g} and d = {tuned_at} the set holds θ* in too few runs: {failed}": failed.high
         < tolerances.coverage,
-        f"at width {s.width:g} and d ≥ {tuned_at} it is not seen to: {held}": held.high
+        f"at width {s.width:g} and d ≥ {tuned_at} it holds θ* in enough: {held}": held.value
         >= tolerances.coverage,
     }
 
@@ -46,23 +46,27 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
     return Claim(
         id="talk.ucb-width",
         source="talk, Eluder-UCB's confidence set",
-        statement=r"The least $\beta$ that keeps $\theta^\star$ in the set until burn-in grows as $d$, "
+        statement=r"In the median run, the least $\beta$ that keeps $\theta^\star$ in the set until burn-in "
+        r"grows as $d$, "
         r"and UCB's burn-in grows in step with $\beta$.",
         quantity="exponent of d in the median over runs of that β, and of β in the median burn-in",
         target=target,
         check=_exponents,
         runs=by_role["sweep"],
         by=["p"],
-        controls={"noise² and β divided by d": by_role["quiet sweep"]},
+        controls={
+            "noise² and β divided by d": by_role["quiet sweep"],
+            "a tie-break that keeps to the narrowest set": by_role["eager sweep"],
+        },
         rivals=neighbours(target),
         figure="ucb_width",
-        note=f"The β that serves {tolerances.coverage:.0%} of runs is nearer the median at larger d, "
-        f"so it grows more slowly, with exponent {listed}.",
+        note=f"The β that serves {tolerances.coverage:.0%} of runs comes nearer the median as d grows. "
+        f"So over this range it grows more slowly, with exponent {listed}.",
     )
 
 
 def tables(data: Results) -> dict[str, pd.DataFrame]:
-    rows = data["ucb"].query("role in ['sweep', 'real', 'race']")
+    rows = data["ucb"].query("role in ['sweep', 'real', 'headline', 'race']")
     cells = rows.groupby(["p", "d", "width"])
     sums = cells[["checked", "in_own_set", "in_live_set"]].sum()
     sets = estimates({key: coverage(runs) for key, runs in cells}, "p", "d", "width").assign(
