@@ -15,6 +15,8 @@ import ridge_bandits as rb
 from ridge_bandits.benchmark import baselines
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
 from ridge_bandits.learners.entrants import ENTRANTS
+from ridge_bandits.learners.hard_settings import adversarial_stall
+from ridge_bandits.learners.play import games
 from ridge_bandits.model.files import write_text
 from ridge_bandits.pipeline import catalogue
 from ridge_bandits.report.tables import markdown, write_csv
@@ -158,16 +160,42 @@ def learners() -> Iterator[Row]:
         seconds(lambda: rb.play(rb.DirectionSearch, "x^3", 20, 2e9, seed=0)),
         "s",
     )
-    ours = seconds(lambda: rb.play(rb.EluderUCB, "x^3", 48, 850_000, runs=3, seed=0), 1) / 3
-    plain = seconds(lambda: [baselines.numpy_ucb(48, 850_000, rng) for _ in range(3)], 1) / 3
-    yield Row(
-        "Eluder-UCB", "d = 48, 850,000 pulls", ours, "s a run", plain / ours, "times the speed in NumPy"
-    )
     with tempfile.TemporaryDirectory() as folder:
         learner, path = rb.SGD("x^3", 20, seed=0), Path(folder, "saved")
         yield Row(
             "SGD", "save and load", 1e3 * seconds(lambda: (learner.save(path), rb.SGD.load(path))), "ms"
         )
+
+
+def ucb() -> Iterator[Row]:
+    ours = seconds(lambda: rb.play(rb.EluderUCB, "x^3", 48, 850_000, runs=3, seed=0), 1) / 3
+    rng = np.random.default_rng(0)
+    plain = seconds(lambda: [baselines.numpy_ucb(48, 850_000, rng) for _ in range(3)], 1) / 3
+    against = "times a NumPy UCB that checks every action"
+    yield Row("Eluder-UCB", "x^3, d = 48, 850,000 pulls", ours, "s a run", plain / ours, against)
+
+    narrow, valid = partial(rb.EluderUCB, width=1), partial(rb.EluderUCB, width=2.2)
+    burn_in = partial(rb.burn_in, horizon=1e15, seed=0)
+
+    def stall() -> float:
+        bandit, learner = next(games(valid, "x^3", 128, 1, 0))
+        assert isinstance(learner, rb.EluderUCB)
+        return adversarial_stall(bandit, learner, 1e15)
+
+    runs: dict[tuple[str, str], Any] = {
+        ("Eluder-UCB", "x^3, d = 128, width 1, 0.08 d^4 pulls"): lambda: rb.play(
+            narrow, "x^3", 128, round(0.08 * 128**4), seed=0
+        ),
+        ("Eluder-UCB", "x^3, d = 256, burn-in"): lambda: burn_in(valid, "x^3", 256, measure="actions"),
+        ("Eluder-UCB", "tanh(2x)^3, d = 100, burn-in"): lambda: burn_in(
+            valid, "tanh(2x)^3", 100, measure="actions"
+        ),
+        ("Eluder-UCB", "x^3, d = 64, 10^12 pulls"): lambda: rb.play(valid, "x^3", 64, 1e12, seed=0),
+        ("Eluder-UCB", "x^3, d = 128, adversarial tie-break"): stall,
+        ("least squares", "x^3, d = 256, burn-in"): lambda: burn_in(rb.LeastSquares, "x^3", 256),
+    }
+    for (feature, case), run in runs.items():
+        yield Row(feature, case, seconds(run, 2), "s a run")
 
 
 def tuner() -> Iterator[Row]:
@@ -198,7 +226,7 @@ def workflow() -> Iterator[Row]:
 
 def benchmark(part: str, markdown_file: str, csv_file: str) -> None:
     parts: dict[str, list[Any]] = {
-        "calls": [engines, scaling, start_up, learners, tuner],
+        "calls": [engines, scaling, start_up, learners, ucb, tuner],
         "workflow": [workflow],
     }
     table = pd.DataFrame([row for rows in parts[part] for row in rows()])
