@@ -26,7 +26,7 @@ ucb_failure:
     - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.5}
   sweep: {dims: [16, 64], rates: [0.08], runs: 40}
   headline_dims: {2: [32, 64], 3: [32, 64]}
-  races: [{p: 2, d: 384}]
+  races: [{p: 2, d: 384, width: 0.8}]
   exact_dims: [16]
   runs: 16
   least_runs: 4

@@ -107,7 +107,7 @@ ucb_failure:
   width: 2.2  # UCB's β/d: the narrowest in the sweep that is valid at its largest d
   rate: 0.08  # the c of SGD's schedule: the fastest in the sweep that is valid
   headline_dims: {2: &to_512 [16, 32, 64, 128, 256, 512], 3: *to_512}  # by p. There UCB has the next width down
-  races: [{p: 2, d: 512}]  # where SGD meets a UCB of the sweep's narrowest width
+  races: [{p: 2, d: 512, width: 0.8}]  # where SGD meets a UCB that is too narrow to be valid. At this d, 1 nearly is
   diversities: [4, 16]  # the settings of least squares
   baselines_up_to: {2: 256, 3: 128}  # the largest d for least squares and the adversary, by p
   exact_dims: [16, 32]  # where SGD's leap runs are held to exact ones
@@ -120,7 +120,8 @@ ucb_failure:
   tolerances:
     exponent: 0.25  # halfway to the rivals, the exponent ± 1/2
     coverage: 0.9  # a constant is valid if this share of runs keep its promise
-    engines_agree: 0.25  # less than the margin of the race, which is about a factor 2
+    engines_agree: 0.25  # less than the margin of the race
+    race_would_settle: ""  # if the race is expected to be inconclusive, the scale that would decide it
 
 trap:
   link: &counterexample "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"

@@ -11,7 +11,7 @@ ucb_failure:
     - {p: 3, dims: [16, 32, 64, 128, 256, 512], fit_from: 32, horizon: 0.5}
   sweep: {runs: 128}
   headline_dims: {2: [16, 32, 64, 128, 256, 512, 1024], 3: [16, 32, 64, 128, 256, 512, 768]}
-  races: [{p: 2, d: 512}, {p: 3, d: 768}]
+  races: [{p: 2, d: 512, width: 1}, {p: 3, d: 768, width: 1}]
   diversities: [4, 16, 64]
   baselines_up_to: {2: 512, 3: 256}
   runs: 96
@@ -19,6 +19,8 @@ ucb_failure:
   baseline_runs: 192
   tie_break_runs: 32
   sgd_runs: 1024
+  tolerances:  # on x³ at d = 768 a width of 1 may be valid, and SGD's lead over it is too small to go narrower
+    race_would_settle: a race on x³ at d = 1536 or more, against a width of 0.7
 
 learning_phase:
   dims: {exact: [16, 32, 128], leap: [16, 32, 128, 512, 2048, 8192]}

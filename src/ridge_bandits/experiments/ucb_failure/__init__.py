@@ -42,6 +42,7 @@ class Sweep(Block):
 class Race(Block):
     p: Exponent
     d: Dim
+    width: Positive
 
 
 class Settings(Block):
@@ -92,3 +93,4 @@ class Tolerances(Block):
     exponent: ExponentTolerance
     coverage: Share
     engines_agree: Share
+    race_would_settle: str

@@ -46,9 +46,11 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
             f"SGD's rate is valid: {on_schedule} of runs arrive on schedule": on_schedule.low
             >= tolerances.coverage
         },
+        would_settle=tolerances.race_would_settle,
         figure="ucb_failure",
-        note=f"UCB races at width {s.sweep.widths[0]:g}, which is too narrow to be valid, and so faster than "
-        f"any valid one. SGD has Lemma 4.2's schedule with c = {s.rate:g}, and pays for its initial test.",
+        note=f"UCB races at width {' and '.join(f'{race.width:g}' for race in s.run_races)}. "
+        "A width that is too narrow to be valid is faster than any valid one. "
+        f"SGD has Lemma 4.2's schedule with c = {s.rate:g}, and pays for its initial test.",
     )
 
 

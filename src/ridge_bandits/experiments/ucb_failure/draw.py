@@ -40,7 +40,7 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
     dims, sgd = ends[_SGD]
     _label(ax, f"SGD: $d^{p}$" + r"$\,\log d$" * (p == 2), _SGD, (dims[0], sgd[:3].max() * 1.1), True, "left")
     dims, ucb = ends[_UCB]
-    _label(ax, f"UCB: $d^{p + 1}$", _UCB, (dims[len(dims) // 3], ucb[len(dims) // 3]), False, "left")
+    _label(ax, f"UCB: $d^{p + 1}$", _UCB, (dims[1], ucb[1]), False, "left")
     if crossing["how"] == "measured":
         ax.axvspan(crossing["crossing"], 1.15 * dims[-1], color=plots.look(_SGD)["color"], alpha=0.1, lw=0)
         ax.annotate(
@@ -53,6 +53,7 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
         )
     plots.finish(ax, "dimension $d$", f"pulls until actions are good, ÷ $d^{p}$", f"link $x^{p}$")
     ax.set_xticks(dims, map(str, dims))
+    ax.set_xticks([], minor=True)
     ax.set_xlim(dims[0] / 1.15, 1.15 * dims[-1])
 
 

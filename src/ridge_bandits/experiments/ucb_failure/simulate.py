@@ -36,7 +36,7 @@ def plan(s: Settings) -> Iterator[Point]:
         for d in power.fitted[:2]:
             yield Point(tie_break, role="quiet", p=power.p, d=d)
     for race, role in product(s.run_races, ["race", "linear race"]):
-        yield Point(ucb, role=role, p=race.p, d=race.d, width=s.sweep.widths[0])
+        yield Point(ucb, role=role, p=race.p, d=race.d, width=race.width)
         yield Point(paper_sgd, role=role, p=race.p, d=race.d, rate=s.rate, engine="leap")
 
 
@@ -73,7 +73,7 @@ def _horizon(s: Settings, p: int, d: int, role: str = "real", width: float | Non
     """The same multiple of the time at which the set binds, in every world."""
     horizon = next(power.horizon for power in s.powers if power.p == p) * (width or s.width) / s.width
     if role == "linear race":
-        return math.ceil(horizon * 4 * d**2)
+        return math.ceil(horizon * 16 * d**2)
     return math.ceil(horizon * d ** (p if role.startswith("quiet") else p + 1))
 
 
