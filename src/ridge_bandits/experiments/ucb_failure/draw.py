@@ -14,14 +14,14 @@ from ridge_bandits.experiments.ucb_failure.scaling import uniform_cost
 _SGD, _UCB = 0, 1  # series
 
 
-def _label(ax: Axes, text: str, series: int, at: tuple[float, float], above: bool, side: str) -> None:
+def _label(ax: Axes, text: str, series: int, at: tuple[float, float], side: str) -> None:
     ax.annotate(
         text,
         at,
-        xytext=(-8 * (side == "right"), 7 if above else -9),
+        xytext=(-8 * (side == "right"), 7),
         textcoords="offset points",
         ha=side,
-        va="bottom" if above else "top",
+        va="bottom",
         color=plots.look(series)["color"],
         fontweight="bold",
     )
@@ -38,9 +38,9 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
         plots.points(ax, rows, "d", series, over=rows["d"].astype(float) ** p)
         ends[series] = rows["d"].to_numpy(), (rows["value"] / rows["d"].astype(float) ** p).to_numpy()
     dims, sgd = ends[_SGD]
-    _label(ax, f"SGD: $d^{p}$" + r"$\,\log d$" * (p == 2), _SGD, (dims[0], sgd[:3].max() * 1.1), True, "left")
+    _label(ax, f"SGD: $d^{p}$" + r"$\,\log d$" * (p == 2), _SGD, (dims[0], sgd[:3].max() * 1.1), "left")
     dims, ucb = ends[_UCB]
-    _label(ax, f"UCB: $d^{p + 1}$", _UCB, (dims[1], ucb[1]), False, "left")
+    _label(ax, f"UCB: $d^{p + 1}$", _UCB, (dims[-1], 0.9 * ucb[-1]), "right")
     if crossing["how"] == "measured":
         ax.axvspan(crossing["crossing"], 1.15 * dims[-1], color=plots.look(_SGD)["color"], alpha=0.1, lw=0)
         ax.annotate(
@@ -52,6 +52,7 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
             ha="right",
         )
     plots.finish(ax, "dimension $d$", f"pulls until actions are good, ÷ $d^{p}$", f"link $x^{p}$")
+    ax.margins(y=0.1)
     ax.set_xticks(dims, map(str, dims))
     ax.set_xticks([], minor=True)
     ax.set_xlim(dims[0] / 1.15, 1.15 * dims[-1])
@@ -68,6 +69,7 @@ def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
         _race(ax, p, table, crossings.loc[p])
     overtaken = (crossings["how"] == "measured").any()
     title = "UCB pays an extra factor of $d$, so SGD overtakes it" if overtaken else "UCB against SGD"
+    figure.supxlabel(f"UCB's confidence set has β = {s.narrower_width:g}·$d$", fontsize="small", color="0.3")
     figure.suptitle(title, fontweight="bold")
     return figure
 
