@@ -1,6 +1,7 @@
 import itertools
 import math
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pytest
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
 from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree
+from ridge_bandits.experiments.comparison.judge import contest_tables
 from ridge_bandits.report.gate import UnexpectedVerdict, require_expected
 from ridge_bandits.report.tables import write_table
 
@@ -173,6 +175,18 @@ def test_a_crossing_is_measured_only_between_points_that_ran():
     assert crossing(curve([10, 30], 3, 1e6), curve([10, 30], 4, 1))["how"] == "none in sight"
     assert crossing(curve([10, 30], 4, 1), curve([10, 30], 3, 1))["how"] == "none in sight"
     assert crossing(curve([10, 30], 3, 1), curve([10, 30], 4, 1))["how"] == "below at every point"
+
+
+def test_the_comparison_does_not_say_that_a_learner_which_stops_arriving_beats_ucb():
+    times = {"Eluder-UCB": [100, 200, 400], "stalls": [1, 2, math.inf]}
+    rows = pd.DataFrame(
+        {"learner": learner, "d": d, "pulls": float(pulls), "action_pulls": float(pulls)}
+        for learner, curve in times.items()
+        for d, pulls in zip([8, 16, 32], curve, strict=True)
+        for _ in range(4)
+    ).assign(link="x", constants="published", engine="play", note="")
+    fits = contest_tables(rows, SimpleNamespace(horizons=[]))["comparison_exponents"]
+    assert set(fits.query("learner == 'stalls'")["crossing"]) == {"censored"}
 
 
 def test_users_text_stays_text_in_tables(tmp_path):

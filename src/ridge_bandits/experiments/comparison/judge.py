@@ -26,7 +26,7 @@ def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
     tuned = constants in ("tuned", "adaptive") and (link, "Eluder-UCB", "tuned") in curves
     ucb = curves.get((link, "Eluder-UCB", "tuned" if tuned else "published"))
     if ucb is not None and learner != "Eluder-UCB":
-        met = crossing(sweep, ucb)
+        met = crossing(curves[key], ucb)
         fit |= dict(
             zip(["beats_ucb_from_d", "from_d_low", "from_d_high", "crossing"], met.values(), strict=True)
         )
