@@ -3,8 +3,8 @@
 import math
 
 import numpy as np
-from scipy.special import betainc
 
+from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import kernel
 from ridge_bandits.model.links import Link
@@ -61,7 +61,7 @@ class Chain:
         self.angles = (edges[1:] + edges[:-1]) / 2
         self.missed = (self.angles > goal).astype(float)
         if m1 is None:
-            above = betainc((d - 1) / 2, (d - 1) / 2, (1 - np.cos(edges)) / 2)
+            above = sphere.tail(d, np.cos(edges))
             self.start = np.diff(np.append(0, above[1:])) / above[-1]
         else:
             self.start = np.zeros(len(self.angles))

@@ -5,7 +5,7 @@ import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, at_most
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, interval, median, resample, share
+from ridge_bandits.evidence.statistics import Estimate, estimate, interval, median, resample, share
 from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree, estimates, sweeps
 from ridge_bandits.experiments.ucb_failure import Settings, Tolerances, width
 
@@ -62,9 +62,7 @@ def tables(data: Results, s: Settings) -> dict[str, pd.DataFrame]:
         for ucb_width, runs in played.groupby("width"):
             rows.append({"p": power.p, "width": ucb_width} | crossing(sgd, Sweep(runs, "pulls")))
     swept = data["paper_sgd"].query("role == 'sweep'").groupby(["p", "d", "rate"])
-    rates = estimates(
-        {key: interval(resample(runs["pulls"], median)) for key, runs in swept}, "p", "d", "rate"
-    )
+    rates = estimates({key: estimate(runs["pulls"], median) for key, runs in swept}, "p", "d", "rate")
     return {
         "ucb_crossings": pd.DataFrame(rows),
         "sgd_burn_in_by_rate": rates.assign(on_schedule=swept["on_schedule"].mean().to_numpy()),
