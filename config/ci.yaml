@@ -2,8 +2,11 @@
 name: ci
 
 engines:
+  exact_against_full:
+    - {link: x^3, d: 3, steps: 200, eta: 0.1, sigma: 0.5, level: 0.9}
+    - {link: "max(x - 0.1, 0)", d: 5, steps: 200, eta: 0.2, sigma: 0.6, level: 0.8}
   leap_against_exact:
-    - {link: x^3, d: 20, steps: 20000, eta: 0.004, sigma: 0.5}
+    - {link: x^2, d: 16, steps: 20000, eta: 0.0025, sigma: 0.316}
     - {link: "max(x - 0.1, 0)", d: 50, steps: 10000, eta: 0.01, sigma: 0.6}
 
 trajectory: {runs: 512}
@@ -15,10 +18,10 @@ learning_phase:
 
 convex_burn_in:
   powers:
-    - {p: 2, c: 0.01, dims: {exact: [16], leap: [16, 256, 4096, 2^16]}}
-    - {p: 3, c: 0.03, dims: {exact: [16, 24], leap: [16, 24, 256, 4096, 2^16]}}
-    - {p: 5, c: 0.03, dims: {exact: [7, 8], leap: [7, 8, 256, 4096, 2^16]}}
-  runs: {exact: 1024, leap: 1024}
+    - {p: 2, c: 0.01, dims: {exact: [8], leap: &to_4096 [8, 256, 4096]}}
+    - {p: 3, c: 0.01, dims: {exact: [8], leap: *to_4096}}
+    - {p: 5, c: 0.01, dims: {exact: [6], leap: [6, 256, 4096]}}
+  promise_runs: 48
 
 ucb_failure:
   powers:
@@ -38,79 +41,98 @@ trap:
 
 one_step:
   links: [x^3, "1/(1 + exp(-2x))", "|x|^1.5"]
-  dims: [3, 12, 64]
+  dims: [3, 24, 96]
 
 martingale_sum: {etas: [0.003, 0.16], runs: 150}
 
 optimality:
-  dims: {exact: [16], leap: [16, 256, 4096]}
-  eta_factors: [1, 2]
+  dims: {leap: [16, 256, 4096]}
+  eta_decays: [0.25, 0.5, 1]
+  sigma_decays: [0, 0.5]
   sigma_factors: [1, 2.2]
-  runs: 256
+  runs: 16
 
 epochs:
   lemma_3_1: {dims: [10], mapped_c: [0.3, 3], mapped_C: [0.3, 3]}
   lemma_3_2: {dims: [10], mapped_c: [0.3, 3], mapped_C: [0.03, 0.3]}
   lemma_4_1: {dims: [10], mapped_c: [0.03, 0.3], mapped_C: [10, 40]}
-  lemma_4_2: {dims: [8], mapped_c: [0.03, 0.3], mapped_C: [10, 100]}
+  lemma_4_2: {dims: [8], leap_dims: [4096], mapped_c: [0.03, 0.3], mapped_C: [10, 100]}
 
 linear_burn_in:
   dims: {exact: [8], leap: [8, 256, 2^16]}
   printed_dims: {exact: [8], leap: [8, 256, 2^16]}
 
 burn_in_integral:
-  convex_links: [x^3, 5(sinh(x) - x)]
+  convex_links: [5(sinh(x) - x)]
   even_links: ["|x|^3"]
-  dims: {exact: [12], leap: [12, 256, 2^16]}
-  runs: {exact: 1024, leap: 1024}
-  noise_runs: 1024
+  dims: {exact: [8], leap: [8, 256, 4096]}
+  promise_runs: 48
+  noise_cs: [0.015, 0.035, 0.08]
 
 whole_procedure:
-  dims: {exact: [8], leap: [8, 256, 2048]}
+  convex_links: [x^3]
+  linear_links: [x]
+  dims: {leap: [6, 256, 2^14]}
+  runs: 96
   test_links: [x^3, x]
   test_dims: [256, 2^20]
 
-nonconvex: {plateau_slopes: [0.01, 0.3]}
+population_loss:
+  dims: {exact: [100], leap: [100, 1600]}
+  widths_drawn: [1, 2]
+
+nonconvex: {plateau_slopes: [0.01, 0.3], runs: 512}
 
 isotropic_sgd:
-  dims: [24, 48]
+  dims: [16, 48]
+  rates: [0.4, 0.85, 1.8]
+  runs: 640
 
 phase_transition:
+  dims: [2^16, 2^24]
   exact_d: 20
   ball_dims: [256, 2^14]
-  ball_runs: 128
-  runs: 64
+  ball_runs: 96
 
 direction_search:
   links: [x^3, "min(x, 0.3) + 0.01 max(x - 0.3, 0)"]
   test_dims: [1024, 2^18]
-  dims: [64, 256]
+  dims: [512, 4096]
+  played_dims: [32, 128]
 
 warm_start:
-  dims: [8, 48]
+  dims: [16, 64]
+  etc_dims: [32, 256]
   etc_horizons: [1e16, 1e20]
   ucb_horizons: [1e8, 1e9]
-  etc_runs: 256
-  ucb_runs: 24
 
-trajectory_bound: {links: [x^3], runs: 80}
+trajectory_bound:
+  links: [x^3]
+  dims: {exact: [32], leap: [32, 1024, 2^18]}
+  lopsided_dims: [1024, 2048]
+  lopsided_runs: 6
 
 link_shapes:
-  sgd_dims: [4096, 2^16]
-  method_dims: [32, 128]
-  dent_dims: {exact: [200], leap: [200, 2^20, 2^28]}
-  relu_dims: {exact: [200], leap: [200, 1000, 3000]}
+  sgd_dims: [4096, 2^20]
+  method_powers: [3]
+  method_dims: [64, 512]
+  flat_lengths: [0.05, 0.06, 0.4]
+  relu_dims: {leap: [200, 1000, 3000]}
+  runs: 64
+  compared_runs: 512
 
 stalls:
-  dims: [12, 28]
-  oracle_runs: 192
-  arms_dims: [8, 12]
+  dims: [12, 48]
+  oracle_runs: 48
+  arms_dims: [12, 32]
+  arms_runs: 320
+  few_arms_dims: [8, 48]
   ids_dims: [6, 12]
   ids_runs: 24
 
 tuning:
   runs: 30000
-  scaling_dims: {exact: [24], leap: [24, 256, 4096]}
+  scaling_dims: {exact: [24], leap: [24, 256, 8192]}
 
 comparison:
   links: [x^3]

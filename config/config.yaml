@@ -42,14 +42,15 @@ noise: 1
 engines:
   runs: 8000
   exact_against_full:
-    - {link: x^3, d: 3, steps: 200, eta: 0.1, sigma: 0.5}
-    - {link: x^2, d: 4, steps: 200, eta: 0.1, sigma: 0.7}
+    - {link: x^3, d: 3, steps: 200, eta: 0.1, sigma: 0.5, level: 0.9}
+    - {link: x^2, d: 4, steps: 200, eta: 0.1, sigma: 0.7, level: 0.9}
     - {link: tanh(2x), d: 8, steps: 300, eta: 0.3, sigma: 0.8}
-    - {link: "max(x - 0.1, 0)", d: 5, steps: 200, eta: 0.2, sigma: 0.6}
+    - {link: "max(x - 0.1, 0)", d: 5, steps: 200, eta: 0.2, sigma: 0.6, level: 0.8}
     - {link: x^3, d: 20, steps: 600, eta: 0.05, sigma: 0.7}
   leap_against_exact:
     - {link: x^3, d: 20, steps: 40000, eta: 0.004, sigma: 0.5}
-    - {link: x^2, d: 3, steps: 4000, eta: 0.005, sigma: 0.5}
+    - {link: x^2, d: 3, steps: 4000, eta: 0.005, sigma: 0.5, level: 0.9}
+    - {link: x^2, d: 16, steps: 40000, eta: 0.00125, sigma: 0.316}
     - {link: tanh(2x), d: 100, steps: 20000, eta: 0.01, sigma: 0.8}
     - {link: "max(x - 0.1, 0)", d: 50, steps: 20000, eta: 0.01, sigma: 0.6}
   control_eta_factor: 1.5
@@ -85,19 +86,22 @@ learning_phase:
 
 convex_burn_in:
   powers:
-    - {p: 2, c: 0.01, dims: {exact: [16, 32, 64], leap: &to_a_million [16, 32, 64, 256, 1024, 4096, 2^14, 2^16, 2^18, 2^20]}}
-    - {p: 3, c: 0.03, dims: {exact: [16, 32, 64], leap: *to_a_million}}
-    - {p: 5, c: 0.03, dims: {exact: [8, 12], leap: [8, 12, 32, 64, 256, 1024, 4096, 2^14, 2^16, 2^18, 2^20]}}
-  C: 10
-  iota: 1
-  level: 0.5
-  runs: {exact: 384, leap: 1024}
-  tolerances:
-    <<: &sweep
-      exponent: 0.1  # a tenth of the way to the next power of d
-      fit_from: 256  # below this the target m = 0.5 is only a few times the start, 1/√d
-      engines_agree: 0.25  # moves an exponent fitted over three decades by 0.03 at most
-    share_of_runs: 0.9  # a median says little of a schedule that often fails
+    - {p: 2, c: 0.01, dims: {exact: [16], leap: &to_a_million [16, 64, 256, 4096, 2^16, 2^20]}}
+    - {p: 3, c: 0.01, dims: {exact: [16], leap: *to_a_million}}
+    - {p: 5, c: 0.01, dims: {exact: [8], leap: [8, 64, 256, 4096, 2^16, 2^20]}}
+  <<: &promise
+    C: 25
+    iota: 1
+    level: 0.975  # the theorem's 1 - γ₀/4
+    confidence: 0.9  # our reading of "with high probability"
+    trial_runs: 10
+    searches: 8
+    compared_searches: 12
+    promise_runs: 64
+  tolerances: &sweep
+    exponent: 0.1  # a tenth of the way to the next power of d
+    fit_from: 256  # below this the start, 1/√d, is not far from the target
+    engines_agree: 0.25  # moves an exponent fitted over three decades by 0.03 at most
 
 ucb_failure:
   powers:  # `horizon` times d^(p+1) censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d.
@@ -132,24 +136,27 @@ trap:
   ceiling: 0.2
   delta: 0.05
   c: 0.3
-  horizons: [2e3, 2e4, 2e5, 2e6]
+  horizons: [2e4, 2e5, 2e6]  # at 2e3 even a monotone link has no time to escape
   etas: [0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.14, 0.2, 0.3]
   runs: 512
   tolerances: {}
 
 one_step:
   links: [x^3, x, "1/(1 + exp(-2x))", "|x|^1.5", "(exp(2x) - 1)/7", tanh(3x), *counterexample]
-  dims: [3, 8, 24, 64]
+  dims: [3, 8, 24, 64, 192]
   sigmas: [0.3, 0.7]
   correlations: [0.05, 0.5, 0.95]
   noises: [gaussian, rademacher, uniform]
   eta: 0.01
-  delta: 0.01
   batches: 10
   steps_per_batch: 2000
+  normalising_etas: [0.0001, 0.01, 0.3]
+  deltas: [0.001, 0.01, 0.1]
   tolerances:
     identity: 0.05  # writing d for d - 2 errs by 9% even at d = 24
     drift_constant: 0.5  # the proof gives d/(2(d - 1))
+    exponent: 0.1  # well short of the rivals, d^(-1/4) and d^(-3/4)
+    fit_from: 24  # below this, X is far from Gaussian
     spread_of_psi1: 4  # the residual is the noise plus up to 2, and the law of X changes with d
     normalisation_constant: 3  # the proof gives (2 + √(2 log(2/δ)))² / (2 log(1/δ))
 
@@ -165,24 +172,28 @@ martingale_sum:
 
 optimality:
   link: x^3
-  dims: {exact: [16], leap: [16, 64, 256, 1024, 4096]}
+  dims: {exact: [16], leap: [16, 256, 1024, 4096]}
+  eta_decays: [0, 0.25, 0.5, 0.75, 1, 1.25]
+  sigma_decays: [0, 0.25, 0.5, 0.75]
   eta_factors: [0.5, 1, 2]
   sigma_factors: [0.6, 1, 1.6, 2.2]
-  runs: 128
+  runs: 8  # at these d, runs differ by a few percent
+  compared_runs: 256
   tolerances: *sweep
 
 epochs:
   lemma_3_1: {link: x^3, dims: [10, 20, 40], c: 0.2, C: 4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.3, 1, 3, 10]}
   lemma_3_2: {link: x^3, dims: [10, 20], c: 0.2, C: 0.4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.03, 0.1, 0.3, 1]}
   lemma_4_1: {link: x, dims: [10, 20, 40], c: 0.02, C: 60, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [10, 20, 40, 80]}
-  lemma_4_2: {link: x^3, dims: [8, 12], c: 0.01, C: 200, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [3, 10, 30, 100]}
+  lemma_4_2: {link: x^3, dims: [8, 12], leap_dims: [256, 4096, 2^16], c: 0.01, C: 200, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [3, 10, 30, 100]}
   epsilon: 0.025
   iota: 1
   runs: 256
   mapped_runs: 128
-  control_shortening: 20
+  control_eta_factor: 15
   tolerances:
     share_of_runs: 0.95  # our reading of "with high probability"
+    engines_agree: 0.25
 
 linear_burn_in:
   links: [x, "1/(1 + exp(-2x))"]
@@ -194,46 +205,51 @@ linear_burn_in:
   tolerances: *sweep
 
 burn_in_integral:
-  convex_links: [x^3, (x^3 + x^5)/2, 5(sinh(x) - x), "(exp(2x) - 1)/7", "max(x, 0)^2.5"]
+  <<: *promise
+  convex_links: [(x^3 + x^5)/2, 5(sinh(x) - x), "(exp(2x) - 1)/7", "max(x, 0)^2.5"]
   even_links: ["|x|^3", "|x|^1.5", x^4]
-  dims: {exact: [12, 16], leap: [12, 16, 64, 256, 4096, 2^16, 2^20]}
-  c: 0.02
-  C: 10
-  level: 0.5
-  runs: {exact: 512, leap: 1024}
+  dims: {exact: [12], leap: [12, 256, 4096, 2^16]}
+  c: 0.01
+  noise_link: x^3
+  noise_d: 6
+  noise_cs: [0.015, 0.025, 0.035, 0.05, 0.08]
   noise_runs: 4096
+  louder: 1.25
   tolerances:
     <<: *sweep
-    noise_ratio: 0.15  # the laws have equal variance, so only their higher moments can differ
+    noise_share: 0.06  # the laws have equal variance, so only higher moments can differ; sampling gives ±0.02
 
 whole_procedure:
-  link: x^3
-  dims: {exact: [8], leap: [8, 32, 256, 2048, 2^14]}
-  runs: 256
-  compared_runs: 1536  # where both engines run
+  convex_links: [x^3, x^2, 5(sinh(x) - x)]
+  linear_links: [x, "1/(1 + exp(-2x))"]
+  lemma_4_1: {c: 0.03, C: 600}
+  lemma_4_2: {c: 0.01, C: 25}
+  dims: {exact: [6], leap: [6, 256, 2048, 2^14]}
+  confidence: 0.9  # our reading of "with high probability"
+  runs: 64
+  compared_runs: 512  # where both engines run
+  control_runs: 8
   test_links: [x^3, x, x^5, "(exp(2x) - 1)/7"]
   test_dims: [16, 256, 4096, 2^16, 2^20]
   test_error: 0.05
   test_batches: 10
-  candidates_per_batch: 20000
+  candidates_per_batch: 4000
   tolerances: *sweep
 
 population_loss:
-  link: *counterexample
-  turning_point: 0.3333333333
-  control_link: x
-  d: 200
-  m: 0.1
-  sigmas: [0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.92, 0.93, 0.935, 0.94, 0.945, 0.95, 0.96, 0.98]
-  sigmas_drawn: [0.3, 0.9, 0.97]
-  monotone_links: [x, x^3, x^5, tanh(3x), "max(x - 0.1, 0)"]
-  powers: [1, 3, 5]
-  dims: [64, 1024, 2^14, 2^18]
-  batches: 20
-  draws_per_batch: 20000
+  dims: {exact: [144], leap: [144, 2304, 36864]}
+  sigma: 0.6
+  dip_at: 0.2
+  level: 0.6
+  wide: 4  # in units of σ/√d. By Lemma 2.1 the drift in the dip turns negative near 1.3
+  narrow: 0.5
+  widths_drawn: [0.25, 1, 1.5, 2]
+  rate: 0.05  # η·d
+  horizon: 10  # the narrow dip takes under a tenth of this
+  runs: 96
   tolerances:
-    sigma: 0.01  # twice the spacing of the grid of σ
-    exponent: 0.1  # a tenth of the way to the next power of d
+    share_of_runs: 0.05  # as in the trap
+    engines_agree: 0.25
 
 nonconvex:
   link: min(x, 0.1) + SLOPE*min(max(x - 0.1, 0), 0.6) + max(x - 0.7, 0)
@@ -247,14 +263,16 @@ nonconvex:
 
 isotropic_sgd:
   p: 3
-  dims: [8, 16, 24, 32, 48, 64]
-  rates: [0.1]
-  horizon: 1  # times d^(p+1); later runs are censored
+  dims: [16, 32, 64]
+  rates: [0.4, 0.7, 1, 1.8]  # η·d, for x^p on uniform actions
+  other_rates: [0.005, 0.015, 0.04, 0.1, 0.25, 0.6, 1.5, 2.5, 6]
+  horizon: 0.14  # times d^(p+1); later runs are censored
   level: 0.5
-  runs: 256
+  sigma: 0.7  # of the interactive control
+  runs: 256  # at the largest d
   tolerances:
-    exponent: 0.5  # d spans less than a decade, so we ask only that the exponent is nearer p + 1 than p
-    fit_from: 24
+    exponent: 0.25  # halfway to the rivals, the exponent ± 1/2
+    fit_from: 16  # where the level is twice the start
 
 sphere_lemmas:
   functions: [x^3, tanh(3x), exp(x), "max(x, 0)"]
@@ -266,7 +284,7 @@ sphere_lemmas:
 
 phase_transition:
   p: 3
-  d: 2^18
+  dims: [2^16, 2^20, 2^24]  # a plateau needs d^p ≫ d√T at T = 100 d^p
   exact_d: 24
   ball_dims: [256, 2048, 2^14]
   runs: 256
@@ -282,85 +300,98 @@ direction_search:
   delta: 0.05
   test_dims: [1024, 2^14, 2^18]
   test_trials: 10000
-  dims: [64, 128, 256, 512]
+  dims: [512, 1024, 2048, 4096]  # by 512 the first tests are on the part of each link that sets its scaling
+  played_dims: [32, 64, 128]
   batch_factor: 0.5  # near the smallest that meets the error rates, which `talk.certify` measures
   runs: 32
+  played_runs: 16
   tolerances:
     test_exponent: 0.1  # a tenth of the way to the next power of d
-    search_exponent: 0.5  # d spans less than a decade; halfway to the next power of d
+    search_exponent: 0.25  # d spans one decade; halfway to the rival, the exponent + 1/2
+    two_stage_exponent: 0.25  # likewise
+    engines_agree: 0.25
 
 warm_start:
   links: [x^3, x]
   m1: 0.98
-  dims: [8, 16, 32, 64]
+  dims: [16, 32, 64]
+  etc_dims: [32, 64, 128, 256]
   etc_horizons: [1e16, 1e18, 1e20]
   ucb_horizons: [1e8, 1e9, 1e10]
   ucb_cap: 0.8
-  etc_runs: 64
-  ucb_runs: 24
+  etc_runs: 24
+  ucb_runs: 16
   tolerances:
     exponent: 0.15  # the control's exponent is 0.25 away
     slope_factor: 0.3  # leaving out f'(1)² would give a factor 9; the probes see f' a little below 1
 
 trajectory_bound:
   links: [x^3, x^2]
+  dims: {exact: [64], leap: [64, 1024, 2^14, 2^18]}
   lopsided_link: Piecewise((x, x < 0), (x^3, True))
-  d: 1024
+  lopsided_dims: [1024, 2048, 4096]
   c: 2
   delta: 0.001
-  looks: 100
-  runs: 128
-  tolerances: {}
+  level: 0.5
+  runs: 256
+  compared_runs: 1024
+  lopsided_runs: 8
+  tolerances:
+    <<: *sweep
+    fit_from: 1000  # below this the curve starts near the level
 
 link_shapes:
   sgd_powers: {0.5: 1024, 1: 256, 1.5: 128, 2: 64}  # each with the d at which leap is held to exact
   sgd_dims: [4096, 2^16, 2^20]
   method_powers: [3, 4]
-  method_dims: [32, 64, 128]
-  method_epsilons: [0.05, 0.125]
-  method_runs: 256
-  dented_early: Piecewise((100x^3, |x| < 0.1), (x, True))
-  dented_late: Piecewise((0.8 + 100(x - 0.8)^3, |x - 0.8| < 0.1), (x, True))
-  dent_dims: {exact: [200], leap: [200, 4096, 2^16, 2^20, 2^24, 2^28]}
+  method_dims: [64, 128, 256, 512]  # below 64 the correlation after one iteration is no longer small
+  method_epsilons: [0.05, 0.07]  # whose batches lie on each side of the least one
+  method_runs: 96
+  flat_lengths: [0.05, 0.1, 0.2, 0.4]
+  flat_slope: 0.03
+  dent_at: 0.04
+  flat_dims: {exact: [32], leap: [32, 2^20]}
   relu_threshold: 0.1
   relu_dims: {exact: [200], leap: [200, 500, 1000, 2000, 3000]}
-  runs: 256
+  runs: 128
+  compared_runs: 1024
   tolerances:
     exponent: 0.1  # a tenth of the way to the next power of d
-    method_exponent: 0.5  # d spans less than a decade, so we ask only that the exponent is nearest to p
+    method_exponent: 0.25  # d spans less than a decade; halfway to the rivals, the exponent ± 1/2
+    flat_exponent: 0.25  # likewise for the stretch's length
     relu_rate: 0.3  # a cubic grows at a third of that rate over the same d
-    fit_from: 4096
-    dent_fit_from: 2^20  # the dent's d³/10^4 passes d² only near d = 10^4
     relu_fit_from: 1000
     engines_agree: 0.25
 
 stalls:
-  link: x^3
-  dims: [12, 16, 24, 32]
-  oracle_runs: 96
-  allowance: 1
-  arms_dims: [8, 12, 16, 24]
-  arms_runs: 96
+  p: 3
+  dims: [16, 32, 64]
+  oracle_runs: 64
+  allowance: 1  # times d
+  arms_dims: [12, 16, 24, 32]
+  many_arms: 0.0625  # about 1/μ arms, where the two terms of the bound meet
+  few_arms_dims: [8, 24, 64]
+  arms_runs: 384
   ids_dims: [8, 12, 16, 24, 32]
   ids_particles: 256
-  ids_runs: 64
+  ids_runs: 48
   tolerances:
-    exponent: 0.5  # halfway to SGD, as d spans less than a decade
+    exponent: 0.25  # d spans less than a decade; halfway to the rival, the exponent - 1/2
 
 tuning:
   link: x^3
   d: 20
   target: 0.9
   confidence: 0.95
+  speedup: 8  # over the authors' schedule
   adaptive_pulls: 24000
   runs: 50000
   scaling_links: {x^3: 3, "1/(1 + exp(-x))": 2, x^4: 4}  # each with its burn-in exponent
-  scaling_dims: {exact: [32], leap: [32, 256, 1024, 4096]}
+  scaling_dims: {exact: [32], leap: [32, 256, 1024, 8192]}
   scaling_runs: 1024
   tolerances:
     <<: *sweep
     share_of_runs: 0.005  # the tuner aims only just above the confidence, and 50,000 runs resolve ±0.002
-    speedup: 8
 
 comparison:
   links: [x^3, x^2]

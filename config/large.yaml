@@ -28,9 +28,9 @@ learning_phase:
 
 convex_burn_in:
   powers:
-    - {p: 2, c: 0.01, dims: {exact: [16, 64, 256], leap: &to_a_million [16, 64, 128, 256, 4096, 2^14, 2^16, 2^18, 2^20]}}
-    - {p: 3, c: 0.03, dims: {exact: [16, 64, 128], leap: *to_a_million}}
-    - {p: 5, c: 0.03, dims: {exact: [8, 16, 24], leap: [8, 16, 24, 64, 256, 4096, 2^14, 2^16, 2^18, 2^20]}}
+    - {p: 2, c: 0.01, dims: {exact: [16, 64], leap: &to_a_million [16, 64, 256, 4096, 2^14, 2^16, 2^18, 2^20]}}
+    - {p: 3, c: 0.01, dims: {exact: [16, 64], leap: *to_a_million}}
+    - {p: 5, c: 0.01, dims: {exact: [8, 16], leap: [8, 16, 64, 256, 4096, 2^14, 2^16, 2^18, 2^20]}}
 
 trap:
   horizons: [2e4, 2e5, 2e6, 2e7]
@@ -43,6 +43,9 @@ burn_in_integral:
 
 isotropic_sgd:
   dims: [16, 32, 64, 96]
+
+stalls:
+  arms_dims: [12, 16, 24, 32, 48]
 
 comparison:
   dims: [8, 16, 32, 64, 128, 256]

@@ -5,7 +5,13 @@ import sys
 from pathlib import Path
 
 import pytest
+import sympy
 from hypothesis import settings
+
+import ridge_bandits as rb
+from ridge_bandits.engines import simulation
+from ridge_bandits.engines.course import Course
+from ridge_bandits.model.native_link import address
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -43,3 +49,21 @@ class Project:
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     return Project(tmp_path_factory.mktemp("project") / "a folder with spaces")
+
+
+@pytest.fixture
+def deafen(monkeypatch):
+    """Once called, every reward is noise alone: on each engine, and for ask/tell learners and their tests."""
+    heard, problem, table = rb.Noise.heard, simulation.problem, simulation.adaptive_table
+
+    def start():
+        silence = address(sympy.Float(0))
+        monkeypatch.setattr(rb.Noise, "heard", lambda noise, mean, *batch: heard(noise, 0 * mean, *batch))
+        monkeypatch.setattr(simulation, "Course", lambda **course: Course(**course | {"f": silence}))
+        monkeypatch.setattr(
+            simulation, "problem", lambda *setting: problem(*setting)._replace(f=silence, df=silence)
+        )
+        # Noise holds the adaptive schedule at its lowest guess. Told so, leap need not follow every jitter.
+        monkeypatch.setattr(simulation, "adaptive_table", lambda *setting: table(*setting)[:2])
+
+    return start

@@ -76,3 +76,12 @@ def test_pulls_spent_before_sgd_count_as_bad_ones():
         [1000, 10_000], abs=1
     )
     assert settling.of_estimate(runs, D, 0.5, [950, 9500]).tolist() == [950, 9500]
+
+
+def test_nothing_but_the_horizon_censors_sgd():
+    # Here runs pass the level by luck long before they can hold it.
+    link, options = "(x-1/3)^3/3", {"seed": 0, "threads": 1}
+    far = settling.of_estimate(settling.burn_in_trace(link, 8, "adaptive", 256, 1e12, **options), 8, 0.5)
+    near = settling.burn_in_trace(link, 8, "adaptive", 256, 1e6, engine="exact", **options)
+    assert far.max() < 1e6
+    assert np.median(far) == pytest.approx(np.median(settling.of_estimate(near, 8, 0.5)), rel=0.25)

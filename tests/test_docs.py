@@ -8,6 +8,7 @@ import pytest
 
 import ridge_bandits as rb
 from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.report.coverage import STATEMENTS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "config" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -57,6 +58,13 @@ def test_quoted_claims_match_the_ledger():
     assert f"{len(ledger)} claims: {counts}" in text
 
 
+def test_every_statement_has_rows_or_a_reason_and_every_row_a_statement():
+    ledger = pd.read_csv(ROOT / "figures" / "claims.csv")
+    assert all(rows or reason for rows, reason in STATEMENTS.values())
+    listed = {row for rows, _ in STATEMENTS.values() for row in rows.split()}
+    assert listed == set(ledger.loc[ledger["source"] != "this project", "id"])
+
+
 def test_the_readmes_speed_figures_are_the_benchmarks():
     table = (ROOT / "docs" / "performance.md").read_text()
     quoted = re.findall(r"\*\*([\d.]+)\*\*", (ROOT / "README.md").read_text())
@@ -87,3 +95,10 @@ def test_what_the_discrepancies_page_derives():
     assert over_the_bound(1e-4 / d**0.5) < 0.02 < 0.5 < over_the_bound(1 / d**0.5)
     small, large = (rb.named_schedule("lemma4.2", "x^3", n)[0] for n in (100, d))
     assert large.eta**2 * large.steps == pytest.approx(small.eta**2 * small.steps)
+
+
+def test_the_drift_and_the_population_loss_can_disagree():
+    link, sigma = rb.Link("Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"), 0.9
+    c = (1 - sigma**2) ** 0.5
+    assert rb.drift(link, 10**6, 0.1, sigma) < 0
+    assert (link(c * 0.11) - link(c)) ** 2 < (link(c * 0.1) - link(c)) ** 2

@@ -51,7 +51,34 @@ def test_leap_has_the_exact_engines_law(link, d, options):
     exact, leap = (rb.trace(d=d, seed=2, engine=engine, **options) for engine in ("exact", "leap"))
     assert_same_law(exact.m[:, -1], leap.m[:, -1])
     assert np.mean(leap.regret[:, -1]) == pytest.approx(np.mean(exact.regret[:, -1]), rel=0.04)
-    assert np.median(leap.passage) == pytest.approx(np.median(exact.passage), rel=0.1)
+    assert_same_law(exact.passage[:, 0], leap.passage[:, 0])
+
+
+def test_leaps_passage_times_do_not_clump():
+    schedule = rb.named_schedule("lemma4.2", "x^2", 16, c=0.01)
+    exact, leap = (
+        rb.first_passage([0.5, 0.505], "x^2", 16, schedule, 4000, seed=0, engine=engine)
+        for engine in ("exact", "leap")
+    )
+    assert np.mean(np.abs(leap[:, 0] - np.median(leap[:, 0])) <= 20) < 0.015
+    assert_same_law(exact[:, 0], leap[:, 0])
+    assert np.median(np.diff(leap)) == pytest.approx(np.median(np.diff(exact)), rel=0.15)
+
+
+def test_leap_times_a_passage_that_drift_alone_decides():
+    # On the linear link, with a tiny η, artanh m grows by η σ²/(d - 1) at each pull.
+    d, eta, sigma = 1000, 1e-13, 0.5
+    found = rb.first_passage([0.3, 0.6], "x", d, [(1e18, eta, sigma)], 20, m1=0.1, seed=0, engine="leap")
+    expected = (np.arctanh([0.3, 0.6]) - np.arctanh(0.1)) * (d - 1) / (eta * sigma**2)
+    assert found / expected == pytest.approx(1, rel=2e-3)
+
+
+def test_asking_leap_for_a_level_changes_no_path():
+    plain, watched = (
+        rb.trace("x^2", 16, [(20_000, 0.002, 0.3)], seed=0, engine="leap", levels=levels)
+        for levels in ([], [0.3, 0.5])
+    )
+    assert np.array_equal(plain.m, watched.m)
 
 
 @pytest.mark.parametrize("eta", [1e-4, 1e-15])

@@ -1,6 +1,5 @@
 import itertools
 import math
-from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 import pytest
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
+from ridge_bandits.evidence.search import least
 from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
 from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree
 from ridge_bandits.experiments.comparison.judge import contest_tables
@@ -68,6 +68,9 @@ NEVER = [1.0, math.inf, math.inf]
         (claim(controls={}, about="formula", rivals=neighbours(near(3, 0.1))), "supported"),
         (claim(rivals={"too near to tell apart": near(3.1, 0.1)}), "inconclusive"),
         (claim(OUTSIDE, rivals={"the true one": near(4, 0.1)}), "contradicted"),
+        (claim(rivals={"another formula": lambda runs: Estimate(*OUTSIDE)}), "supported"),
+        (claim(rivals={"another formula": lambda runs: Estimate(*ACROSS)}), "inconclusive"),
+        (claim(controls={}, about="engine", rivals=neighbours(near(3, 0.1))), "inconclusive"),
         # Censoring, whatever the check makes of it.
         (claim((math.inf, 5, math.inf), target=at_least(4.5)), "inconclusive"),
         (claim((6, 5, math.inf), target=at_least(4.5)), "inconclusive"),
@@ -100,8 +103,6 @@ def test_a_row_cannot_dodge_the_rules():
         (lambda: claim(control=runs.drop(columns="point")), "rows of a result table"),
         (lambda: claim(quantity="exponent of d", target=at_least(3, 0.5)), "at most 0.25"),
         (lambda: claim(runs=world(INSIDE, pulls=[1.0, math.nan, math.nan])), "NaN pulls"),
-        (lambda: Findings([claim().judged()], {}), "must be a Claim"),
-        (lambda: Findings([replace(claim().judged(), provisional=True)], {}), "must be a Claim"),
     ]:
         with pytest.raises(ValueError, match=message):
             dodge()
@@ -132,6 +133,15 @@ def test_intervals_cover_about_95_percent():
     found = [estimate(rng.exponential(size=200), median) for _ in range(200)]
     assert 0.9 <= np.mean([e.low <= math.log(2) <= e.high for e in found]) <= 0.99
     assert share([True] * 100).low == pytest.approx(0.025**0.01)
+
+
+@pytest.mark.parametrize("truth", [0.003, 1, 700])
+def test_a_search_finds_the_least_cost_or_says_that_it_is_out_of_reach(truth):
+    found = least(lambda x, seed: x >= truth, 1, 20, seed=0, reach=12)
+    assert found == pytest.approx(truth, rel=0.05)
+    assert len(set(found)) == 20
+    assert set(least(lambda x, seed: False, truth, 3, 0, 12)) == {math.inf}
+    assert set(least(lambda x, seed: True, truth, 3, 0, 12)) == {0}
 
 
 def runs(dims, engine, factor=1.0):

@@ -8,6 +8,7 @@ from scipy import stats
 import ridge_bandits as rb
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, plain_directions
 from ridge_bandits.learners.play import games
+from ridge_bandits.learners.reduced_search import reduced_search
 from ridge_bandits.model import sphere
 from ridge_bandits.model.links import as_link
 
@@ -216,3 +217,18 @@ def test_bad_learner_arguments_are_named():
     ]:
         with pytest.raises(ValueError, match=message):
             build()
+
+
+@pytest.mark.parametrize(
+    ("link", "constants"),
+    [("x^3", {"kappa2": 0.01}), ("tanh(2x)", {"kappa1": 1.2, "batch_factor": 0.002, "target": 0.6})],
+)
+def test_the_reduced_search_has_the_learners_law(link, constants):
+    d, played = 24, []
+    for bandit, learner in games(partial(rb.DirectionSearch, **constants), link, d, 200, seed=0):
+        pulls = next(t for t, *_ in bandit.rounds(learner, 1e100) if learner.done)
+        played.append((float(pulls), bandit.correlation(learner)))
+    search = rb.DirectionSearch(link, d, **constants)
+    reduced = reduced_search(search, rb.Noise(), 2000, np.random.default_rng(0))
+    for found, expected in zip(reduced, np.transpose(played), strict=True):
+        assert stats.ks_2samp(found, expected).pvalue > 1e-3

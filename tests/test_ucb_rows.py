@@ -3,13 +3,11 @@
 import copy
 from pathlib import Path
 
-import numpy as np
 import pytest
 from test_config import run
 
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.learners.confidence import ConfidenceSet
-from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.pipeline.judging import judge
 from ridge_bandits.pipeline.simulating import simulate
 
@@ -41,13 +39,8 @@ def test_the_ucb_rows_fail_if_ucb_ignores_its_set(tmp_path, monkeypatch):
     assert censored_rows(tmp_path) == UCB_ROWS
 
 
-def test_every_row_fails_if_learners_hear_only_noise(tmp_path, monkeypatch):
-    rng, tell = np.random.default_rng(0), Learner.tell
-
-    def deaf(learner, mean_reward):
-        tell(learner, learner.noise_scale * rng.standard_normal() / learner.ask()[1] ** 0.5)
-
-    monkeypatch.setattr(Learner, "tell", deaf)
+def test_every_row_fails_if_learners_hear_only_noise(tmp_path, deafen):
+    deafen()
     assert censored_rows(tmp_path) == ALL_ROWS
 
 

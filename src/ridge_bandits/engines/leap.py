@@ -23,6 +23,7 @@ DONE, STEPS_TOO_LARGE, TOO_MANY_LEAPS = range(3)
 _DRIFT_SHARE, _NOISE_SHARE = 0.03, 0.1  # of the local scale, that one leap may cover
 _RELAXATION_SHARE = 0.15
 _SETTLED = 20  # relaxation times, after which a run has forgotten where it was
+_OVERSHOOT = 0.5826  # Siegmund's: by this many steps' deviations, a walk lags a Brownian motion's maximum
 _RETRY = 2000  # leaps before looking again for a stationary law
 
 
@@ -82,7 +83,46 @@ def _bridge_reach(move: float, variance: float, pulls: float, block: Block, i: i
     whole steps.
     """
     bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(one_uniform(block, i)))) / 2
-    return max(bridge - 0.5826 * math.sqrt(variance), move, 0.0)
+    return max(bridge - _OVERSHOOT * math.sqrt(variance), move, 0.0)
+
+
+@inlined
+def _crossing_share(barrier: float, end: float, variance: float, block: Block, i: int) -> float:
+    """The share s of a leap at which a Brownian bridge from 0 to `end` first met a barrier, given that it
+    did.
+
+    s/(1 - s) is inverse Gaussian, and is drawn by Michael, Schucany and Haas's method.
+    """
+    mean = barrier / max(abs(end - barrier), 1e-9 * barrier)
+    y = mean * one_gaussian(block, i) ** 2 * variance / (2 * barrier**2)
+    root = 1 + y + math.sqrt(y * (2 + y))
+    odds = mean / root if one_uniform(block, i) * (1 + root) < root else mean * root
+    return odds / (1 + odds)
+
+
+@kernel
+def _time_passages(
+    course: Course,
+    block: Block,
+    log: Log,
+    i: int,
+    times: tuple[float, float],
+    angles: tuple[float, float],
+    reached: float,
+    variance: float,
+) -> None:
+    """Record when, within a leap between two times and angles, run i met each level up to `reached`."""
+    (t, end), (angle, after) = times, angles
+    # Draw from a side stream, so that asking for a level does not change the path.
+    state = block.state0[i], block.state1[i]
+    block.state0[i], block.state1[i] = state[1], ~state[0]
+    while reached >= course.levels[block.passed[i]]:
+        met = min(math.acos(course.levels[block.passed[i]]) - _OVERSHOOT * math.sqrt(variance), angle)
+        if met < angle:
+            t += (end - t) * _crossing_share(angle - met, angle - after, variance * (end - t), block, i)
+        log.passage[i, block.passed[i]], angle = np.ceil(t), met
+        block.passed[i] += 1
+    block.state0[i], block.state1[i] = state
 
 
 @inlined
@@ -140,6 +180,7 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
             probing, on_top = course.adaptive and law_stage == 0, law_stage == len(course.stages) - 1
             steering = course.adaptive and not probing and not (on_top and leaps > entered_at + _RETRY)
             before, pulls = angle, min(span, math.inf if course.adaptive and not probing else block.left[i])
+            variance = 0.0  # a run at rest meets no level
             if law.size and pulls > _SETTLED / 2 * relaxation:
                 angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, block, i)
             else:
@@ -157,6 +198,11 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
                 if steering:
                     pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
                 angle, regret, least, greatest = _heun(course, p, block, i, angle, here, pulls, work)
+                variance = here.variance
+            if math.cos(least) >= course.levels[block.passed[i]]:
+                _time_passages(
+                    course, block, log, i, (t, t + pulls), (before, angle), math.cos(least), variance
+                )
             angle, reached = _folded(course, block, i, angle, before), math.cos(least)
             block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
             block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
@@ -167,7 +213,7 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
                 block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
             block.left[i] = 0.0 if course.adaptive and not probing else block.left[i] - pulls
             if block.left[i] <= 0 or reached >= block.trigger[i]:
-                react(course, block, log, i, t - pulls / 2, reached)
+                react(course, block, log, i, t, reached)
         t = grid[point]
         record(course, block, log, i, point)
     return DONE

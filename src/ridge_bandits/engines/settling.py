@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.integrate import cumulative_trapezoid
 
-from ridge_bandits.engines.simulation import Trace, first_passage, trace
+from ridge_bandits.engines.simulation import Trace, trace
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import Link
@@ -55,27 +55,7 @@ def of_actions(runs: Trace, link: Link, d: int, level: float, delays: Any = 0.0)
 
 
 def burn_in_trace(
-    link: str | Link, d: int, schedule: Any, runs: int, seed: int, limit: float, level: float, **options: Any
+    link: str | Link, d: int, schedule: Any, runs: int, horizon: float, **options: Any
 ) -> Trace:
-    """Runs from a uniform start, until the limit, or until nearly all of a pilot's have long arrived."""
-    options = {"m1": "random", "seed": seed} | options
-    pilot = first_passage(
-        (1 + level) / 2, link, d, schedule, 32, horizon=limit, **options | {"engine": "auto"}
-    )
-    horizon = math.ceil(min(limit, 4 * np.sort(pilot)[-4] + 4 * d))
-    return trace(link, d, schedule, runs, horizon=horizon, points=fine_times(horizon), **options)
-
-
-def sgd_burn_in(
-    link: str | Link,
-    d: int,
-    schedule: Any,
-    runs: int,
-    seed: int,
-    limit: float,
-    level: float = 0.5,
-    **options: Any,
-) -> dict[str, Any]:
-    """Columns `pulls`, by the estimate, and `engine`. Runs that outlast `burn_in_trace` are censored."""
-    traced = burn_in_trace(link, d, schedule, runs, seed, limit, level, **options)
-    return {"pulls": of_estimate(traced, d, level), "engine": traced.engine}
+    """Runs from a uniform start, all the way to the horizon: nothing else censors them."""
+    return trace(link, d, schedule, runs, m1="random", horizon=horizon, points=fine_times(horizon), **options)

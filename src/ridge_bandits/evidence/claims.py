@@ -8,18 +8,19 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
-from ridge_bandits.evidence.provisional import PROVISIONAL
 from ridge_bandits.evidence.rows import Control, Row, Wording, least_favourable
 from ridge_bandits.evidence.settings import LOOSEST_EXPONENT
 from ridge_bandits.evidence.statistics import Estimate
-from ridge_bandits.evidence.targets import at_least, at_most, near, neighbours
+from ridge_bandits.evidence.targets import Target, at_least, at_most, near, neighbours
 from ridge_bandits.model.files import write_text
 
 __all__ = ["Claim", "Findings", "at_least", "at_most", "near", "neighbours"]
+
+Check = Callable[[pd.DataFrame], Estimate | Mapping[str, Estimate]]
 
 
 def _censored(runs: pd.DataFrame) -> bool:
@@ -28,9 +29,9 @@ def _censored(runs: pd.DataFrame) -> bool:
     return bool((never.groupby(runs["point"].to_numpy()).mean() >= 0.5).any(axis=None))
 
 
-def _sooner(control: pd.DataFrame, real: pd.DataFrame) -> bool:
+def _sooner(control: pd.DataFrame, real: pd.DataFrame, cost: str) -> bool:
     """At the largest d that both ran."""
-    medians = [runs.groupby("d")["pulls"].median() for runs in (control, real)]
+    medians = [runs.groupby("d")[cost].median() for runs in (control, real)]
     shared = medians[0].index.intersection(medians[1].index)
     return len(shared) > 0 and bool(medians[0][shared.max()] < medians[1][shared.max()])
 
@@ -41,23 +42,25 @@ class Claim(Wording):
     several under names, and sees one case at a time: the rows that agree in the columns `by`.
     """
 
-    check: Callable[[pd.DataFrame], Estimate | Mapping[str, Estimate]]
+    check: Check
     runs: pd.DataFrame
     by: Sequence[str] = ()
     controls: Mapping[str, pd.DataFrame] = field(default_factory=dict)  # worlds where the claim is false
-    about: Literal["learner", "formula"] = "learner"  # a formula needs only rivals
+    # Predictions that the real runs must refuse: another range, or the check with another formula in it.
+    rivals: Mapping[str, Target | Check] = field(default_factory=dict)
+    cost: str = "pulls"  # the column that is infinite if a run never arrives, and less if it does so sooner
     engines_agree: Mapping[str, bool] = field(default_factory=dict)  # needed if leap made any of the runs
 
     def __post_init__(self) -> None:
-        needed = {"point", *self.by, *(("d", "pulls") if self._says_slow else ())}
+        needed = {"point", *self.by, *(("d", self.cost) if self._says_slow else ())}
         for name, runs in {"runs": self.runs, **self.controls}.items():
             if not isinstance(runs, pd.DataFrame) or runs.empty or not needed <= set(runs):
                 raise ValueError(
                     f"{self.id}: {name!r} must be rows of a result table, with the columns {sorted(needed)}"
                 )
-            if "pulls" in runs and runs["pulls"].isna().any():
+            if self.cost in runs and runs[self.cost].isna().any():
                 raise ValueError(
-                    f"{self.id}: {name!r} has NaN pulls. A run that never arrives takes infinity"
+                    f"{self.id}: {name!r} has NaN {self.cost}. A run that never arrives takes infinity"
                 )
         for name, runs in self.controls.items():
             if set(runs["point"]) & set(self.runs["point"]):
@@ -87,21 +90,31 @@ class Claim(Wording):
             for key, rows in runs.groupby(list(self.by), sort=False, dropna=False)
         }
 
-    def _checked(self, runs: pd.DataFrame) -> Mapping[str, Estimate]:
-        found = self.check(runs)
-        return found if isinstance(found, Mapping) else {"": found}
+    def _measured(self, check: Check) -> dict[str, Estimate]:
+        return {
+            _joined(case, part) or "all runs": found
+            for case, runs in self._cases(self.runs).items()
+            for part, found in _parts(check(runs)).items()
+        }
+
+    def _rival(self, rival: Target | Check, measured: Mapping[str, Estimate]) -> Control:
+        if isinstance(rival, Target):
+            nearest = max(measured.values(), key=rival.margin)
+            return Control(nearest, all(map(rival.refuses, measured.values())), str(rival))
+        found = least_favourable(self.target, self._measured(rival))
+        return Control(found, self.target.refuses(found))
 
     def _control(self, runs: pd.DataFrame, real: pd.DataFrame) -> Control:
-        found = least_favourable(self.target, self._checked(runs))
-        if _censored(runs.filter(["point", "pulls"])):
+        found = least_favourable(self.target, _parts(self.check(runs)))
+        if _censored(runs.filter(["point", self.cost])):
             return Control(found, self.kind == "upper bound", "half of its runs or more never arrive")
-        if self._says_slow and not _sooner(runs, real):
+        if self._says_slow and not _sooner(runs, real, self.cost):
             return Control(found, False, "it does not arrive sooner than the real runs")
         return Control(found, self.target.refuses(found))
 
     def _conditions(self, cases: Mapping[str, pd.DataFrame]) -> dict[str, bool]:
         unmet = [_joined("no median is censored", case) for case, runs in cases.items() if _censored(runs)]
-        if self.about == "learner" and self.kind not in ("open", "illustration"):
+        if self.about != "formula" and self.kind not in ("open", "illustration"):
             controlled = {case for world in self.controls.values() for case in self._cases(world)}
             unmet += [_joined("there is a control", case) for case in cases if case not in controlled]
         worlds = [self.runs, *self.controls.values()]
@@ -112,11 +125,8 @@ class Claim(Wording):
 
     def judged(self) -> Row:
         cases = self._cases(self.runs)
-        measured = {
-            _joined(case, part) or "all runs": found
-            for case, runs in cases.items()
-            for part, found in self._checked(runs).items()
-        }
+        measured = self._measured(self.check)
+        rivals = {name: self._rival(rival, measured) for name, rival in self.rivals.items()}
         controls = {
             _joined(name, case): self._control(runs, cases.get(case, self.runs))
             for name, world in self.controls.items()
@@ -124,26 +134,22 @@ class Claim(Wording):
         }
         wording = {part.name: getattr(self, part.name) for part in fields(Wording)}
         wording["provided"] = self._conditions(cases)
-        return Row(**wording, measured=measured, controls=controls)
+        return Row(**wording, measured=measured, controls=controls, rivals=rivals)
 
 
 def _joined(*names: str) -> str:
     return ": ".join(filter(None, names))
 
 
-def _row(claim: Claim | Row) -> Row:
-    if isinstance(claim, Claim):
-        return claim.judged()
-    if not (claim.provisional and claim.id in PROVISIONAL):
-        raise ValueError(f"{claim.id} must be a Claim, so that its check is applied by the rules")
-    return claim
+def _parts(found: Estimate | Mapping[str, Estimate]) -> Mapping[str, Estimate]:
+    return found if isinstance(found, Mapping) else {"": found}
 
 
 class Findings:
     """What judging an experiment gives. Its figures read this."""
 
-    def __init__(self, claims: Iterable[Claim | Row], tables: dict[str, pd.DataFrame]) -> None:
-        self.claims = [_row(claim) for claim in claims]
+    def __init__(self, claims: Iterable[Claim], tables: dict[str, pd.DataFrame]) -> None:
+        self.claims = [claim.judged() for claim in claims]
         self.tables = tables
 
     def save(self, path: str | Path) -> None:

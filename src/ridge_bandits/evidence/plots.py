@@ -109,6 +109,10 @@ def curves(
         points(ax, rows, x, series, name.format(plain(key) if isinstance(key, str) else key), over(rows))
 
 
+def local_slopes(ax: Axes, table: pd.DataFrame, by: str, x: str = "d") -> None:
+    curves(ax, table.assign(**dict.fromkeys(["value", "low", "high"], table["local_slope"])), by, x)
+
+
 def band(
     ax: Axes, runs: pd.DataFrame, y: str, series: int = 0, label: str | None = None, x: str = "t"
 ) -> None:

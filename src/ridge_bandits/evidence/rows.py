@@ -22,7 +22,7 @@ _BEST: dict[Kind, Verdict] = {
 
 
 class Control(NamedTuple):
-    """What the check found in a world where the claim is false."""
+    """What the check found in a world where the claim is false, or under a rival prediction."""
 
     found: Estimate
     refused: bool
@@ -47,7 +47,7 @@ class Wording:
     quantity: str  # what is measured
     target: Target
     kind: Kind = "law"
-    rivals: Mapping[str, Target] = field(default_factory=dict)  # predictions that the real runs must refuse
+    about: Literal["learner", "engine", "formula"] = "learner"  # a formula needs only rivals
     provided: Mapping[str, bool] = field(default_factory=dict)  # conditions without which nothing follows
     expect_contradicted: bool = False
     would_settle: str = ""  # the scale that would decide a row which is expected to be inconclusive
@@ -59,20 +59,16 @@ class Wording:
 class Row(Wording):
     measured: Mapping[str, Estimate]  # every case must meet the target
     controls: Mapping[str, Control] = field(default_factory=dict)
-    provisional: bool = False  # its controls were given as numbers, so nothing shows where they came from
+    rivals: Mapping[str, Control] = field(default_factory=dict)
 
     @property
     def worst(self) -> Estimate:
         """The case that the ledger shows."""
         return least_favourable(self.target, self.measured)
 
-    def refuses(self, rival: Target) -> bool:
-        return all(map(rival.refuses, self.measured.values()))
-
     @property
     def control(self) -> str:
-        refusals = [control.refused for control in self.controls.values()]
-        refusals += map(self.refuses, self.rivals.values())
+        refusals = [control.refused for control in [*self.controls.values(), *self.rivals.values()]]
         return "none" if not refusals else "rejected" if all(refusals) else "not rejected"
 
     @property
@@ -112,10 +108,10 @@ class Row(Wording):
     def from_json(cls, stored: dict[str, Any]) -> "Row":
         revived: dict[str, Any] = {
             "target": Target(*stored["target"]),
-            "rivals": {name: Target(*rival) for name, rival in stored["rivals"].items()},
             "measured": {case: Estimate(*found) for case, found in stored["measured"].items()},
-            "controls": {
-                name: Control(Estimate(*found), *rest) for name, (found, *rest) in stored["controls"].items()
-            },
         }
+        for kind in ("controls", "rivals"):
+            revived[kind] = {
+                name: Control(Estimate(*found), *rest) for name, (found, *rest) in stored[kind].items()
+            }
         return cls(**stored | revived)

@@ -96,7 +96,7 @@ class Reach(Block):
 
 
 class SweepTolerances(Block):
-    exponent: Positive
+    exponent: ExponentTolerance
     fit_from: Dim
     engines_agree: Share
 

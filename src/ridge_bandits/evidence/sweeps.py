@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from copy import copy
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -88,6 +89,24 @@ def engines_agree(curves: Mapping[Any, Sweep], tolerance: float) -> dict[str, bo
         )
         for key, ratio in ratios.items()
     }
+
+
+def exponents(
+    runs: pd.DataFrame,
+    by: str | list[str],
+    value: str = "pulls",
+    over: Callable[..., Any] = lambda *point: 1,
+    **options: Any,
+) -> dict[str, Estimate]:
+    """For each curve, the exponent of value / over(the curve's key, x)."""
+    return {
+        label(key): sweep.exponent(over=partial(over, *(key if isinstance(key, tuple) else [key])))
+        for key, sweep in sweeps(runs, by, value, **options).items()
+    }
+
+
+def split(rows: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
+    return dict(list(rows.groupby(by, sort=False)))
 
 
 def label(key: Any) -> str:

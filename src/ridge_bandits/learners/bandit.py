@@ -94,4 +94,4 @@ class Bandit:
             yield t, min(pulls, int(horizon) - t), self.best - mean, action
             t += pulls
             if t <= horizon:
-                learner.tell(mean + self.noise.mean_of(pulls, self.rng))
+                learner.tell(self.noise.heard(mean, pulls, self.rng))

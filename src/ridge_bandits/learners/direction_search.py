@@ -69,13 +69,18 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
     def done(self) -> bool:
         return self.found == self.wanted
 
-    def _next_direction(self) -> None:
+    def test_after(self, found: int) -> PlainTest | RecursiveTest:
+        """The test for the next direction, once so many have been found."""
         shared = self.link, self.d, self.kappa, self._delta
-        self._test: PlainTest | RecursiveTest | SignTest = (
-            PlainTest(*shared, self.noise_scale)
-            if self.found < self._plain
-            else RecursiveTest(*shared, self.kappa2, self.found, self.noise_scale)
-        )
+        if found < self._plain:
+            return PlainTest(*shared, self.noise_scale)
+        return RecursiveTest(*shared, self.kappa2, found, self.noise_scale)
+
+    def batch_of(self, test: PlainTest | RecursiveTest | SignTest) -> int:
+        return max(1, math.ceil(self.batch_factor * test.batch))
+
+    def _next_direction(self) -> None:
+        self._test: PlainTest | RecursiveTest | SignTest = self.test_after(self.found)
         self._draw()
 
     def _draw(self) -> None:
@@ -87,7 +92,7 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
         if self.done:
             return self.theta, self.pulls
         of_found, of_v = self._test.weights[len(self._means)]
-        return of_found * self.theta + of_v * self._v, max(1, math.ceil(self.batch_factor * self._test.batch))
+        return of_found * self.theta + of_v * self._v, self.batch_of(self._test)
 
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
         if self.done:

@@ -14,6 +14,9 @@ from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.native_link import evaluate
+from ridge_bandits.model.noise import Noise
+
+_NO_NOISE = Noise(scale=0.0)
 
 
 def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float, level: float = 0.5) -> float:
@@ -41,36 +44,40 @@ def adversarial_stall(bandit: Bandit, learner: EluderUCB, horizon: float, level:
     return stall if arrived else math.inf
 
 
-def oracle_stall(bandit: Bandit, learner: Player, allowance: float, proper: bool = False) -> float:
-    """How long an online regression oracle can say nothing of θ* before its squared errors use up its
-    allowance.
+def oracle_rounds(bandit: Bandit, learner: Player, horizon: float, allowance: float) -> Iterator[Round]:
+    """As `Bandit.rounds`, but the learner hears only an online regression oracle's predictions.
 
-    The learner hears only predictions. An improper oracle predicts f(0); a proper one must use a unit vector.
+    It predicts with θ̂ = 0 until its squared errors have used up the allowance, and with θ̂ = θ* from then on.
     """
-    guess = sphere.uniform(bandit.d, bandit.rng) * proper
-    t, idle = 0.0, float(bandit.link(0.0))
-    while True:
+    t, idle = 0, float(bandit.link(0.0))
+    while t < horizon:
         action, pulls, mean = bandit.ask(learner)
-        prediction = float(bandit.link(guess @ action)) if proper else idle
-        error = (mean - prediction) ** 2
-        if pulls * error >= allowance:
-            return t + allowance / error
-        t, allowance = t + pulls, allowance - pulls * error
-        learner.tell(prediction)
+        yield t, min(pulls, int(horizon) - t), bandit.best - mean, action
+        error = pulls * (mean - idle) ** 2  # of a whole batch predicted with 0
+        withheld = 1.0 if error < allowance else allowance / error if error else 0.0
+        t, allowance = t + pulls, max(allowance - error, 0.0)
+        learner.tell(_NO_NOISE.heard(withheld * idle + (1 - withheld) * mean, pulls, bandit.rng))
 
 
-def finite_arms_search(link: Link, d: int, count: int, rng: np.random.Generator, at_once: int = 1) -> float:
-    """Pulls until the exact posterior gives θ* probability 1/2, among `count` uniform arms of which it is
-    one.
+def finite_arms_search(
+    link: Link, arms: Array, best: int, noise: Noise, rng: np.random.Generator, at_once: int, horizon: float
+) -> float:
+    """Pulls until the exact posterior gives probability 1/2 to θ*, which is arm number `best`; or infinity.
 
-    Each round pulls the `at_once` most probable arms.
+    Each round pulls the `at_once` most probable arms. The noise is Gaussian.
     """
-    arms, best = sphere.uniform(d, rng, count), rng.integers(count)
-    log_posterior, t = 1e-9 * rng.random(count), 0
-    while np.exp(log_posterior - log_posterior[best]).sum() > 2:
+    log_posterior, t = 1e-9 * rng.random(len(arms)), 0  # the jitter breaks ties blindly
+    while _share(log_posterior, best) < 0.5:
+        if t >= horizon:
+            return math.inf
         pulled = np.argpartition(log_posterior, -at_once)[-at_once:]
         means = evaluate(link, arms[pulled] @ arms.T)  # a column per hypothesis
-        rewards = means[:, best] + rng.standard_normal(at_once)
-        log_posterior += rewards @ means - np.einsum("ij,ij->j", means, means) / 2
+        rewards = noise.heard(means[:, best], 1, rng)
+        log_posterior += (rewards @ means - np.einsum("ij,ij->j", means, means) / 2) / noise.scale**2
         t += at_once
     return t
+
+
+def _share(log_weights: Array, index: int) -> float:
+    weights = np.exp(log_weights - log_weights.max())
+    return weights[index] / weights.sum()

@@ -72,10 +72,14 @@ class InformationDirected(Learner, kind="InformationDirected"):
         rewards = evaluate(self.link, candidates @ self._particles.T)
         mean = rewards @ weights
         variance = (rewards - mean[:, None]) ** 2 @ weights + 1e-300
-        best = ((self.link.top - mean) ** 2 / variance).argmin()
+        best = self._merit(mean, variance).argmax()
         return candidates[best], math.ceil(
             min(2 * self.nats * self._variance / variance[best], 1 + self.pulls / 2)
         )
+
+    def _merit(self, mean: Array, variance: Array) -> Array:
+        """Of each candidate, from the posterior mean and variance of its mean reward."""
+        return -((self.link.top - mean) ** 2) / variance
 
     def _log_likelihood(self, particles: Array, newest: int = 0) -> Array:
         pulls, means = self._batches[-newest:].T

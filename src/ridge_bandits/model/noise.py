@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -29,6 +30,12 @@ class Noise:
         if self.law == "rademacher":
             return self.scale * (2 * rng.binomial(int(pulls), 0.5) / pulls - 1)
         return self.scale * math.sqrt(3) * rng.uniform(-1, 1, int(pulls)).mean()
+
+    def heard(self, mean: Any, pulls: float, rng: np.random.Generator) -> Any:
+        """The mean reward of a batch whose expectation is `mean`. An array of them takes Gaussian noise."""
+        if isinstance(mean, np.ndarray):
+            return mean + self.scale / math.sqrt(pulls) * rng.standard_normal(mean.shape)
+        return mean + self.mean_of(pulls, rng)
 
 
 def as_noise(noise: "float | str | Noise") -> Noise:

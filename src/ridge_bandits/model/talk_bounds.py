@@ -54,19 +54,31 @@ def formal_sum(link: str | Link, d: int) -> float:
         return float(np.sum(np.diff(edges) / np.interp(np.sqrt(edges[:-1] / d), z, best)))
 
 
+def _lower_curve(link: str | Link, d: int, c: float, delta: float, as_printed: bool) -> tuple[Array, Array]:
+    """Times, and the curve's correlation at each. Solved in continuous time, which only raises it."""
+    link, d = as_link(link), dimension(d)
+    c, delta = real("c", c, 0, strict=True), real("delta", delta, 0, 1, strict=True)
+    epsilon = np.geomspace(min(math.sqrt(c * math.log(1 / delta) / d), 1), 1, 20_001)
+    rate = c / d * (link(epsilon[1:]) if as_printed else signal(link, epsilon[1:])) ** 2
+    return 1 + np.cumsum(np.append(0, np.diff(epsilon**2) / np.maximum(rate, 1e-250))), epsilon
+
+
 def lower_trajectory(
     link: str | Link, d: int, t: Array, c: float = 1.0, delta: float = 0.01, as_printed: bool = False
 ) -> Array:
     """The correlation ε_t that no action passes: ε²(t+1) = ε²(t) + (c/d)·f(ε_t)², from ε₁² = c·log(1/δ)/d.
 
-    Solved in continuous time, which only raises it. `as_printed` uses f(ε) itself in place of `signal`.
+    `as_printed` uses f(ε) itself in place of `signal`.
     """
-    link, d = as_link(link), dimension(d)
-    c, delta = real("c", c, 0, strict=True), real("delta", delta, 0, 1, strict=True)
-    epsilon = np.geomspace(min(math.sqrt(c * math.log(1 / delta) / d), 1), 1, 20_001)
-    rate = c / d * (link(epsilon[1:]) if as_printed else signal(link, epsilon[1:])) ** 2
-    arrival = 1 + np.cumsum(np.append(0, np.diff(epsilon**2) / np.maximum(rate, 1e-250)))
-    return np.interp(t, arrival, epsilon)
+    return np.interp(t, *_lower_curve(link, d, c, delta, as_printed))
+
+
+def lower_arrival(
+    link: str | Link, d: int, level: float, c: float, delta: float, as_printed: bool = False
+) -> float:
+    """When `lower_trajectory` reaches the level."""
+    t, epsilon = _lower_curve(link, d, c, delta, as_printed)
+    return float(np.interp(level, epsilon, t))
 
 
 def ucb_bound(link: str | Link, d: int) -> float:

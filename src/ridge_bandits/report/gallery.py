@@ -8,6 +8,7 @@ import pandas as pd
 
 from ridge_bandits.model.files import replacing, write_text
 from ridge_bandits.pipeline.catalogue import captions
+from ridge_bandits.report.coverage import coverage
 from ridge_bandits.report.tables import markdown
 
 GALLERY = Path("figures")
@@ -18,11 +19,14 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
     for file in copied:
         with replacing(GALLERY / file.name) as draft:
             shutil.copyfile(file, draft)
+    ledger = pd.read_csv(ledger_file)
     page = [
         "# The default run\n\nThe workflow writes this folder. "
         "`low` and `high` are the ends of a 95% interval. "
         "`results/report.html` says what each number measures.\n",
-        markdown(pd.read_csv(ledger_file).drop(columns="statement")),
+        markdown(ledger.drop(columns="statement")),
+        "## Every statement of the sources\n",
+        markdown(coverage(dict(zip(ledger["id"], ledger["verdict"], strict=True)))),
     ]
     for experiment in experiments:
         for name, caption in captions(experiment).items():

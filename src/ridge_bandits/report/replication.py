@@ -7,6 +7,7 @@ from typing import Any
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.pipeline.catalogue import captions, module
 from ridge_bandits.pipeline.storage import describe_results
+from ridge_bandits.report.coverage import coverage
 from ridge_bandits.report.pages import render
 
 
@@ -26,4 +27,13 @@ def write_report(tolerances: dict[str, Any], path: str) -> None:
     ]
     claims = [claim for experiment in experiments for claim in experiment["findings"].claims]
     counts = Counter(claim.verdict for claim in claims).most_common()
-    render("replication.html", path, folder=folder, experiments=experiments, claims=claims, counts=counts)
+    covered = coverage({claim.id: claim.verdict for claim in claims})
+    render(
+        "replication.html",
+        path,
+        folder=folder,
+        experiments=experiments,
+        claims=claims,
+        counts=counts,
+        covered=covered,
+    )

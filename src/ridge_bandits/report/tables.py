@@ -9,6 +9,7 @@ import pandas as pd
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.rows import Row
 from ridge_bandits.model.files import write_text
+from ridge_bandits.report.coverage import coverage
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"}
 _LATEX |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "|": r"\textbar{}", "<": "$<$", ">": "$>$"}
@@ -67,6 +68,7 @@ def write_tables(verdict_files: Iterable[str], ledger_file: str, folder: str) ->
     claims = ledger(claim for found in findings for claim in found.claims)
     write_csv(claims, ledger_file)
     write_table(claims.drop(columns="statement"), folder, "claims")
+    write_table(coverage(dict(zip(claims["id"], claims["verdict"], strict=True))), folder, "coverage")
     for found in findings:
         for name, table in found.tables.items():
             write_table(table, folder, name)

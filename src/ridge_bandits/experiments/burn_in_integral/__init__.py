@@ -1,28 +1,30 @@
 """Theorem 1.6(2) beyond odd powers: other convex links, even links, and other noise."""
 
 from ridge_bandits.evidence.settings import (
-    Block,
+    Dim,
     LinkText,
     Positive,
+    Range,
     Reach,
     Runs,
-    RunsByEngine,
     Share,
     Some,
     SweepTolerances,
 )
+from ridge_bandits.experiments.convex_burn_in import Promise
 
 
-class Settings(Block):
+class Settings(Promise):
     convex_links: Some[LinkText]
     even_links: Some[LinkText]
     dims: Reach
     c: Positive
-    C: Positive
-    level: Share
-    runs: RunsByEngine
+    noise_link: LinkText
+    noise_d: Dim
+    noise_cs: Range[Positive]
     noise_runs: Runs
+    louder: Positive
 
 
 class Tolerances(SweepTolerances):
-    noise_ratio: Share
+    noise_share: Share

@@ -1,70 +1,80 @@
-import math
 from functools import partial
-from typing import Any
 
-from ridge_bandits.evidence.claims import Findings
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.rows import Row
-from ridge_bandits.evidence.statistics import interval, median, resample
-from ridge_bandits.evidence.sweeps import engines_agree, estimates, sweeps, tabulate
-from ridge_bandits.evidence.targets import at_most, near
+from ridge_bandits.evidence.statistics import Estimate, interval, resample, share
+from ridge_bandits.evidence.sweeps import estimates, split
 from ridge_bandits.experiments.burn_in_integral import Settings, Tolerances
+from ridge_bandits.experiments.convex_burn_in.judge import promise_claim, shortest_table
 from ridge_bandits.model import theory
 
 
+def _noise_laws(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    usual = rows[rows["scale"] == 1]
+    gaussian = {c: resample(runs["kept"]) for c, runs in split(usual.query("law == 'gaussian'"), "c").items()}
+    safest, boldest = interval(gaussian[s.noise_cs[0]]), interval(gaussian[s.noise_cs[-1]])
+
+    def gains(runs: pd.DataFrame) -> dict[str, Estimate]:
+        return {
+            f"{law}, c = {c:g}": interval(resample(own["kept"]) - gaussian[c])
+            for (law, c), own in split(runs, ["law", "c"]).items()
+        }
+
+    return Claim(
+        id="thm1.6.noise-laws",
+        source="paper, Section 1.1",
+        statement="Under Rademacher or uniform noise of variance 1, Lemma 4.2's schedule succeeds as often "
+        "as under Gaussian noise, even at a $c$ that breaks it.",
+        quantity=f"share of runs that end with m ≥ {s.level:g}, less that under Gaussian noise",
+        target=at_least(0, tolerances.noise_share),
+        kind="upper bound",
+        check=gains,
+        runs=usual.query("law != 'gaussian'"),
+        controls={f"Gaussian noise of deviation {s.louder:g}": rows[rows["scale"] != 1]},
+        provided={
+            f"over these c, success under Gaussian noise falls from {safest} to {boldest}": (
+                safest.low > s.confidence and boldest.high < 0.5
+            )
+        },
+        figure="noise_laws",
+        note=f"The link is {s.noise_link}, with d = {s.noise_d} and C = {s.C:g}.",
+    )
+
+
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    curves = sweeps(data["passage"], "link", "pulls")
-    bounds = {link: partial(theory.burn_in_integral, link, target=s.level) for link in curves}
-
-    def claim(links: list[str], **text: Any) -> Row:
-        too_small = curves[links[0]].exponent(
-            tolerances.fit_from, lambda d: bounds[links[0]](d) / math.sqrt(d)
-        )
-        return provisional(
-            quantity="exponent of d in the median burn-in over the integral",
-            target=at_most(0, tolerances.exponent),
-            measured={link: curves[link].exponent(tolerances.fit_from, bounds[link]) for link in links},
-            controls={"the integral divided by √d": too_small},
-            provided=engines_agree({link: curves[link] for link in links}, tolerances.engines_agree),
-            figure="burn_in_integral",
-            **text,
-        )
-
-    by_noise = {
-        noise: resample(rows["pulls"], median) for noise, rows in data["under_noise"].groupby("noise")
-    }
-    ratios = {
-        noise: interval(time / by_noise["gaussian"])
-        for noise, time in by_noise.items()
-        if noise != "gaussian"
-    }
+    integral = partial(theory.burn_in_integral, target=s.level)
+    claim = partial(
+        promise_claim,
+        data,
+        s,
+        tolerances,
+        over=integral,
+        target=at_most(0, tolerances.exponent),
+        quantity="exponent of d in the least T over the integral",
+        figure="burn_in_integral",
+    )
     claims = [
         claim(
             s.convex_links,
             id="thm1.6.integral",
             source="paper, Theorem 1.6(2)",
-            statement=r"For a convex link, burn-in is at most a multiple of $d^2 \int m/f'(m)^2\,dm$.",
-            note=f"The constants are c = {s.c:g}, C = {s.C:g} and ι = 1.",
+            statement=f"On convex links, SGD with Lemma 4.2's schedule achieves $m_T \\ge {s.level:g}$ with "
+            r"$T$ at most a multiple of $d^2 \int m/f'(m)^2\,dm$.",
         ),
         claim(
             s.even_links,
             id="sec5.even-links",
             source="paper, Section 1.1",
-            statement="The same bound holds for $|x|^p$, scored by $|m|$.",
-            note="These runs start at m = -1/√d. The rows for Theorem 1.3 include |x|³ in the default run.",
+            statement=r"It achieves the same on $|x|^p$ for $p > 1$, scored by $|m|$.",
+            note="These runs start at a negative m. The rows for Theorem 1.3 include "
+            "|x|³ in the default run.",
         ),
-        provisional(
-            id="thm1.6.noise-laws",
-            source="paper, Section 1.1",
-            statement="Burn-in is no slower under other 1-sub-Gaussian noise.",
-            quantity="median burn-in over that under Gaussian noise",
-            target=near(1, tolerances.noise_ratio),
-            measured={noise: ratio for noise, ratio in ratios.items() if noise != "control"},
-            controls={"Gaussian noise at half the learning rate": ratios["control"]},
-            figure="burn_in_integral",
-        ),
+        _noise_laws(data["under_noise"], s, tolerances),
     ]
-    table = tabulate(curves, "link")
-    table["integral"] = [bounds[row.link](row.d) for row in table.itertuples()]
-    return Findings(claims, {"burn_in_integral": table, "burn_in_by_noise": estimates(ratios, "noise")})
+    table = shortest_table(data)
+    table["integral"] = [integral(row.link, row.d) for row in table.itertuples()]
+    keys = ["law", "scale", "c"]
+    success = {key: share(runs["kept"]) for key, runs in split(data["under_noise"], keys).items()}
+    return Findings(claims, {"burn_in_integral": table, "burn_in_by_noise": estimates(success, *keys)})

@@ -65,16 +65,14 @@ def _sgd_burn_ins(s: Contest, link: str, d: int, runs: Trace, delays: Any = 0.0)
 
 def _adaptive_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.DataFrame:
     def until(horizon: float, engine: str) -> pd.DataFrame:
-        runs = settling.burn_in_trace(
-            link, d, "adaptive", _SGD_RUNS * s.runs, seed, horizon, s.level, noise=noise
-        )
+        options: dict[str, Any] = {"horizon": horizon, "noise": noise, "seed": seed, "engine": engine}
+        runs = settling.burn_in_trace(link, d, "adaptive", _SGD_RUNS * s.runs, **options)
         paths = None
         if _has_paths(s, d):
-            options: dict[str, Any] = {"horizon": horizon, "noise": noise, "points": _times(s, horizon)}
-            paths = simulate(
-                link, d, "adaptive", _SGD_RUNS * s.regret_runs, "random", seed, engine, **options
-            )
-        return _rows(_sgd_burn_ins(s, link, d, runs), paths, runs.engine)
+            options["points"] = _times(s, horizon)
+            paths = simulate(link, d, "adaptive", _SGD_RUNS * s.regret_runs, "random", **options)
+        note = f"censored at {horizon:,.0f} pulls, as it cannot leap" * (horizon < s.horizons[-1])
+        return _rows(_sgd_burn_ins(s, link, d, runs), paths, runs.engine, note)
 
     try:
         return until(s.horizons[-1], "auto")

@@ -1,20 +1,23 @@
-"""Theorem 1.6(2) for x^p: with Lemma 4.2's schedule, burn-in takes d^p pulls."""
+"""Theorem 1.6(2) for x^p: the shortest form of Lemma 4.2's schedule that burns in takes d^p pulls."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import (
-    Block,
-    ExponentTolerance,
-    Positive,
-    Reach,
-    RunsByEngine,
-    Share,
-    Some,
-    SweepTolerances,
-    Whole,
-)
+from ridge_bandits.evidence.settings import Block, Positive, Reach, Runs, Share, Some, SweepTolerances, Whole
+
+
+class Promise(Block):
+    """The schedule keeps its promise if, of `trial_runs` runs, a share `confidence` end with m ≥ `level`."""
+
+    C: Positive
+    iota: Positive
+    level: Share
+    confidence: Share
+    trial_runs: Runs
+    searches: Runs
+    compared_searches: Runs  # where both engines run
+    promise_runs: Runs
 
 
 class Power(Block):
@@ -23,14 +26,9 @@ class Power(Block):
     dims: Reach
 
 
-class Settings(Block):
+class Settings(Promise):
     powers: Some[Power]
-    C: Positive
-    iota: Positive
-    level: Share
-    runs: RunsByEngine
 
 
 class Tolerances(SweepTolerances):
-    exponent: ExponentTolerance
-    share_of_runs: Share
+    pass

@@ -1,51 +1,77 @@
 import math
+from collections.abc import Callable
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, share
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, sweeps, tabulate
-from ridge_bandits.experiments.convex_burn_in import Settings, Tolerances
+from ridge_bandits.evidence.settings import SweepTolerances
+from ridge_bandits.evidence.statistics import share
+from ridge_bandits.evidence.sweeps import engines_agree, exponents, sweeps, tabulate
+from ridge_bandits.evidence.targets import Target
+from ridge_bandits.experiments.convex_burn_in import Promise, Settings, Tolerances
 
 
-def _exponent(runs: pd.DataFrame) -> Estimate:
-    """For x² the theorem's integral has a factor log d, which is divided out."""
-    squared = runs["p"].iloc[0] == 2
-    return Sweep(runs, "pulls").exponent(over=lambda d: math.log(d) if squared else 1)
+def promise_claim(
+    data: Results,
+    s: Promise,
+    tolerances: SweepTolerances,
+    links: list[str],
+    over: Callable[[str, int], float],
+    target: Target,
+    note: str = "",
+    **wording: Any,
+) -> Claim:
+    """About the exponent of d in the least pulls that keep the theorem's promise, over `over(link, d)`."""
+    rows, promised = (data[part][data[part]["link"].isin(links)] for part in ("shortest", "promise"))
+    real = rows[rows["role"] != "control"]
+    worst = min(share(runs["kept"]) for _, runs in promised.groupby("point"))
+    return Claim(
+        target=target,
+        kind="upper bound",
+        check=lambda runs: exponents(runs, "link", over=over)[runs["link"].iloc[0]],
+        runs=real[real["d"] >= tolerances.fit_from],
+        by=["link"],
+        controls={"η divided by √d": rows[rows["role"] == "control"]},
+        rivals=neighbours(target),
+        engines_agree=engines_agree(sweeps(real, "link", "pulls"), tolerances.engines_agree),
+        provided={
+            f"with C = {s.C:g} at every d, the least share of runs that keep the promise is {worst}": (
+                worst.low >= s.confidence
+            )
+        },
+        note=f"Runs start at |m| = 1/√d, with c = {real['c'].iloc[0]:g} and ι = {s.iota:g}. At each d, C is "
+        f"searched for the shortest schedule at whose end {s.confidence:.0%} of runs have m ≥ {s.level:g}. "
+        f"The fit starts at d = {tolerances.fit_from}. {note}",
+        **wording,
+    )
+
+
+def shortest_table(data: Results) -> pd.DataFrame:
+    real = data["shortest"].query("role != 'control'")
+    constants = real.groupby(["link", "d", "engine"])["C"].median().rename("least_C").reset_index()
+    return tabulate(sweeps(real, "link", "pulls"), "link").merge(constants)
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    rows = data["passage"]
-    curves = sweeps(rows[rows["variant"] == "as written"], "p", "pulls")
-    fitted = dict(list(rows[rows["d"] >= tolerances.fit_from].groupby(["p", "variant"])))
-    claims = []
-    for power in s.powers:
-        p, target = power.p, near(power.p, tolerances.exponent)
-        arrived = share(np.isfinite(fitted[p, "as written"]["pulls"]))
-        claims.append(
-            Claim(
-                id=f"thm1.6.convex-p{p}",
-                source="paper, Theorem 1.6(2)",
-                statement=f"For $f = x^{p}$, SGD with Lemma 4.2's schedule burns in after $d^{p}$ pulls.",
-                quantity=f"exponent of d in the median time to m ≥ {s.level:g}" + ", over log d" * (p == 2),
-                target=target,
-                kind="upper bound",
-                check=_exponent,
-                runs=fitted[p, "as written"],
-                controls={
-                    "η divided by √d": fitted[p, "slowed"],
-                    "epochs divided by √d": fitted[p, "shortened"],
-                },
-                rivals=neighbours(target),
-                engines_agree=engines_agree({f"x^{p}": curves[p]}, tolerances.engines_agree),
-                provided={
-                    f"the share of runs that arrive is {arrived}": arrived.low >= tolerances.share_of_runs
-                },
-                figure="convex_burn_in",
-                note=f"The constants are c = {power.c:g}, C = {s.C:g} and ι = {s.iota:g}, from m = 1/√d. "
-                f"The fit starts at d = {tolerances.fit_from}.",
-            )
+    claims = [
+        promise_claim(
+            data,
+            s,
+            tolerances,
+            [f"x^{p}"],
+            over=lambda link, d: math.log(d) if link == "x^2" else 1,  # as in the theorem's integral
+            target=near(p, tolerances.exponent),
+            id=f"thm1.6.convex-p{p}",
+            source="paper, Theorem 1.6(2)",
+            statement=f"For $f = x^{p}$, SGD with Lemma 4.2's schedule achieves $m_T \\ge {s.level:g}$ with "
+            f"$T$ a multiple of $d^{p}"
+            + r" \log d" * (p == 2)
+            + "$, and its shortest form that does takes so long.",
+            quantity="exponent of d in the least T" + ", over log d" * (p == 2),
+            figure="convex_burn_in",
         )
-    return Findings(claims, {"convex_burn_in": tabulate(curves, "p")})
+        for p in (power.p for power in s.powers)
+    ]
+    return Findings(claims, {"convex_burn_in": shortest_table(data)})

@@ -1,10 +1,20 @@
-"""The talk's upper bound: its certification tests, and the direction search built on them."""
+"""The talk's upper bound: certification tests, the search built on them, and the two-stage learner."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Range, Runs, Share, Some
+from ridge_bandits.evidence.settings import (
+    Block,
+    Dim,
+    ExponentTolerance,
+    LinkText,
+    Positive,
+    Range,
+    Runs,
+    Share,
+    Some,
+)
 
 
 class Settings(Block):
@@ -15,10 +25,14 @@ class Settings(Block):
     test_dims: Range[Dim]
     test_trials: Runs
     dims: Range[Dim]
+    played_dims: Range[Dim]  # for the learner itself, which the reduced search is held to
     batch_factor: Positive
     runs: Runs
+    played_runs: Runs
 
 
 class Tolerances(Block):
-    test_exponent: Positive
-    search_exponent: Positive
+    test_exponent: ExponentTolerance
+    search_exponent: ExponentTolerance
+    two_stage_exponent: ExponentTolerance
+    engines_agree: Share

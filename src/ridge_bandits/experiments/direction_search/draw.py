@@ -29,10 +29,19 @@ def certification(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Direction search's median pulls to correlation 1/2, over the talk's upper integral. The constant is
-    large, but it does not grow with d. Bars are 95% intervals.
+    """Direction search's median pulls to correlation 1/2, over the talk's upper integral times log(d/δ); and
+    the two-stage learner's median regret, over its burn-in plus d√T. The constants are large. The
+    bounds predict that they level off. Bars are 95% intervals.
     """
-    figure, (ax,) = plots.canvas(aspect=0.6)
-    _ratio(ax, findings.tables["direction_search"], "integral", "pulls over the integral")
-    plots.legend_below(figure, 2)
+    figure, (search, whole) = plots.canvas(2)
+    _ratio(
+        search,
+        findings.tables["direction_search"].query("d in @s.dims"),
+        "bound",
+        "pulls over the bound",
+        "direction search",
+    )
+    plots.legend_below(figure, 3)
+    plots.curves(whole, findings.tables["two_stage"], "horizon")
+    plots.finish(whole, "dimension $d$", "regret over the bound", f"two stages, {plots.plain(s.links[0])}")
     return figure

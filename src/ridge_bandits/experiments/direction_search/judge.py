@@ -1,16 +1,18 @@
+import math
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import estimate, exponent, interval
-from ridge_bandits.evidence.sweeps import Sweep, estimates, label, sweeps, tabulate
-from ridge_bandits.evidence.targets import at_most, near
+from ridge_bandits.evidence.statistics import estimate, interval, resample, share
+from ridge_bandits.evidence.sweeps import Sweep, estimates, exponents, split, sweeps, tabulate
 from ridge_bandits.experiments.direction_search import Settings, Tolerances
 from ridge_bandits.model.links import as_link
 from ridge_bandits.model.talk_bounds import formal_sum, upper_integral
+
+_TEST = ["link", "test"]
 
 
 def _stated_cost(link: str, test: str, d: int) -> float:
@@ -21,70 +23,114 @@ def _stated_cost(link: str, test: str, d: int) -> float:
     return float(d / (as_link(link).derivative(y) ** 2).max())
 
 
-def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    tests = data["certify"]
-    batches = sweeps(tests, ["link", "test"], "smallest", statistic=np.mean)
-    errors = {key: estimate(rows["error"]) for key, rows in tests.groupby(["link", "test", "d"], sort=False)}
-    worst, cut = max(errors.values()), tests["error_if_cut"].min()
-    first = s.links[0]
-    certify = provisional(
+def _search_bound(s: Settings, link: str, d: int) -> float:
+    """The log is from the union bound over all tests."""
+    return upper_integral(link, d) * math.log(d / s.delta)
+
+
+def _certify(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    by_role, target = split(rows, "role"), near(0, tolerances.test_exponent)
+    real = by_role["real"]
+    worst = max(estimate(runs["error"]) for runs in split(real, "point").values())
+    return Claim(
         id="talk.certify",
         source="talk, target of certification",
-        statement=r"The tests accept and reject as promised, with about $d/f'(y)^2$ pulls.",
+        statement=r"The tests accept and reject as promised, with a multiple of $d/f'(y)^2$ pulls.",
         quantity="exponent of d in the smallest batch that meets δ, over the stated cost",
-        target=near(0, tolerances.test_exponent),
-        measured={
-            label(key): sweep.exponent(over=partial(_stated_cost, *key)) for key, sweep in batches.items()
-        },
-        controls={
-            "the recursive test at the plain one's cost": batches[first, "recursive"].exponent(
-                over=partial(_stated_cost, first, "plain")
+        target=target,
+        kind="upper bound",
+        check=lambda runs: Sweep(runs, "pulls").exponent(over=partial(_stated_cost, *runs[_TEST].iloc[0])),
+        runs=real,
+        by=_TEST,
+        controls={"noise of variance √d": by_role["control"]},
+        rivals=neighbours(target),
+        provided={
+            f"at the published batch the worst error rate is {worst}, within δ = {s.delta:g}": (
+                worst.high <= s.delta
             )
         },
-        provided={
-            f"at the published batch the worst error rate is {worst}, within δ = {s.delta:g}": worst.high
-            <= s.delta,
-            f"with a thousandth of that batch every error rate is over δ, and at least {cut:.2g}": cut
-            > s.delta,
-        },
         figure="certification",
-        note=f"The smallest batch is at most {(tests['smallest'] / tests['stated']).max():.2g} of the "
+        note=f"The smallest batch is at most {(real['pulls'] / real['published']).max():.2g} of the "
         "published one.",
     )
 
-    runs = data["search"]
-    curves = sweeps(runs[runs["cut"] == 1], "link", "pulls")
-    bounds = {link: partial(upper_integral, link) for link in s.links}
-    log_factor = exponent(s.dims, np.log(s.dims))  # from the union bound over all tests
-    arrived = np.isfinite(runs.loc[runs["cut"] == 1, "pulls"]).mean()
-    upper = provisional(
+
+def _upper_bound(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
+    by_role, target = split(data["search"], "role"), at_most(0, tolerances.search_exponent)
+    real, played = by_role["real"], data["played_search"]
+    reduced = real[(real["link"] == s.links[0]) & (real["d"] == s.played_dims[0])]
+    ratio = interval(resample(reduced["pulls"]) / resample(played["pulls"]))
+    arrived = share(np.isfinite(real["pulls"]))
+    return Claim(
         id="talk.upper-bound",
         source="talk, main upper bound",
-        statement=r"Direction search reaches correlation $1/2$ in $d^2 \int d(x^2)/\max f'^2$ pulls, "
-        "convex link or not.",
-        quantity="exponent of d in the median pulls, over the integral times log d",
-        target=at_most(0, tolerances.search_exponent),
-        measured={
-            link: interval(sweep.growth(over=bounds[link]) - log_factor) for link, sweep in curves.items()
-        },
-        controls={
-            "the integral divided by d": curves[first].exponent(over=lambda d: bounds[first](d) / d),
-            "batches divided by 10,000": Sweep(runs[runs["cut"] > 1], "pulls").exponent(over=bounds[first]),
-        },
+        statement=r"Direction search achieves correlation $1/2$ in at most a multiple of "
+        r"$\log(d/\delta)\, d^2 \int d(x^2)/\max f'^2$ pulls, convex link or not.",
+        quantity="exponent of d in the median pulls, over the integral times log(d/δ)",
+        target=target,
+        kind="upper bound",
+        check=lambda runs: Sweep(runs, "pulls").exponent(
+            over=partial(_search_bound, s, runs["link"].iloc[0])
+        ),
+        runs=real[real["d"].isin(s.dims)],
+        by=["link"],
+        controls={"far more noise than its batches allow for": by_role["loud"]},
+        rivals=neighbours(target),
         provided={
-            f"{arrived:.0%} of runs reach correlation 1/2, where {1 - s.delta:.0%} are promised": arrived
-            >= 1 - s.delta
+            f"a share {arrived} of runs reach 1/2, where {1 - s.delta:g} is promised": (
+                arrived.low >= 1 - s.delta
+            ),
+            f"at d = {s.played_dims[0]}, the reduced search's pulls over the learner's are {ratio}": (
+                near(1, tolerances.engines_agree).holds(ratio)
+            ),
         },
         figure="direction_search",
-        note=f"Batches are {s.batch_factor:g} of the published ones. A run that ends below 1/2 is censored.",
+        note=f"Batches are {s.batch_factor:g} of the published ones. A run that ends below 1/2 is censored. "
+        f"The fit is from d = {s.dims[0]} to {s.dims[-1]}, on a reduction that tracks only correlations.",
     )
-    smallest, searches = tabulate(batches, "link", "test"), tabulate(curves, "link")
+
+
+def _two_stage(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    by_role, target = split(rows, "role"), at_most(0, tolerances.two_stage_exponent)
+    return Claim(
+        id="talk.two-stage",
+        source="talk, main upper bound",
+        statement="Direction search, then explore-then-commit, achieves regret at most a multiple of its "
+        r"burn-in plus $d\sqrt{T}$, far past burn-in.",
+        quantity="exponent of d in the median regret over the run's own burn-in plus d√T",
+        target=target,
+        kind="upper bound",
+        check=lambda runs: exponents(runs, "horizon", "ratio"),
+        runs=by_role["real"],
+        cost="ratio",
+        controls={"direction search alone": by_role["search alone"]},
+        rivals=neighbours(target),
+        figure="direction_search",
+        note=f"The link is {s.links[0]}, from d = {s.played_dims[0]} to {s.played_dims[-1]}. It is not told "
+        "T. How its burn-in scales is talk.upper-bound.",
+    )
+
+
+def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
+    whole = data["two_stage"]
+    ratio = whole["regret"] / (whole["burn_in"] + whole["d"] * np.sqrt(whole["t"]))
+    whole = whole.assign(ratio=ratio.where(whole["burn_in"] < math.inf, math.inf))
+    claims = [
+        _certify(data["certify"], s, tolerances),
+        _upper_bound(data, s, tolerances),
+        _two_stage(whole, s, tolerances),
+    ]
+    tests = data["certify"].query("role == 'real'")
+    smallest = tabulate(sweeps(tests, _TEST, "pulls"), *_TEST)
     smallest["stated"] = [_stated_cost(row.link, row.test, row.d) for row in smallest.itertuples()]
-    searches["integral"] = [bounds[row.link](row.d) for row in searches.itertuples()]
+    errors = {key: estimate(runs["error"]) for key, runs in split(tests, [*_TEST, "d"]).items()}
+    searches = tabulate(sweeps(data["search"].query("role == 'real'"), "link", "pulls"), "link")
+    searches["bound"] = [_search_bound(s, row.link, row.d) for row in searches.itertuples()]
     searches["formal_sum"] = [formal_sum(row.link, row.d) for row in searches.itertuples()]
     tables = {
         "certification_batches": smallest,
-        "certification_errors": estimates(errors, "link", "test", "d"),
+        "certification_errors": estimates(errors, *_TEST, "d"),
         "direction_search": searches,
+        "two_stage": tabulate(sweeps(whole.query("role == 'real'"), "horizon", "ratio"), "horizon"),
     }
-    return Findings([certify, upper], tables)
+    return Findings(claims, tables)

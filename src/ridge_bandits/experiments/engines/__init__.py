@@ -9,6 +9,7 @@ class Case(Block):
     steps: Pulls
     eta: Positive
     sigma: Share
+    level: Share = 0.5  # whose first passage is compared
 
     def __str__(self) -> str:
         return f"{self.link}, d = {self.d}"

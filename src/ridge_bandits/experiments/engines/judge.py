@@ -14,7 +14,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     def distances(runs: pd.DataFrame) -> dict[str, Estimate]:
         reference = references[runs["tested"].iloc[0], runs["case"].iloc[0]]
         return {
-            quantity: distance(reference[quantity], runs[quantity]) for quantity in ["m", "regret", "highest"]
+            quantity: distance(reference[quantity], runs[quantity])
+            for quantity in ["m", "regret", "highest", "passage"]
         }
 
     def claim(tested: str, reference: str) -> Claim:
@@ -23,9 +24,10 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             id=f"engine.{tested}",
             source="this project",
             statement=f"The {tested} engine has the {reference} engine's law, in $m$, "
-            "its maximum and the regret.",
+            "its maximum, its first passage and the regret.",
             quantity="Kolmogorov distance",
             target=at_most(0, tolerances.distance),
+            about="engine",
             check=distances,
             runs=by_role["tested"],
             by=["case"],

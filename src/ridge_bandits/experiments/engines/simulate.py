@@ -29,13 +29,15 @@ def endings(
     steps: float,
     eta: float,
     sigma: float,
+    level: float,
     **_: str,
 ) -> dict[str, Any]:
     eta *= s.control_eta_factor if role == "control" else 1
     stages = [(steps / 2, eta, sigma), (steps / 2, eta / 2, sigma / 2)]
-    runs = trace(link, d, stages, s.runs, seed=seed, engine=engine, points=2)
+    runs = trace(link, d, stages, s.runs, seed=seed, engine=engine, points=2, levels=[level])
     return {
         "m": runs.m[:, -1],
         "regret": runs.regret[:, -1],
         "highest": runs.highest[:, -1].clip(max=RESOLVED),
+        "passage": runs.passage[:, 0].clip(max=steps + 1),
     }

@@ -9,10 +9,14 @@ from ridge_bandits.model.named_schedules import WARM_GAP
 
 
 class Lemma(Block):
-    """The constants that are judged at each of `dims`, and those that are mapped at the smallest."""
+    """The constants that are judged at each d, and those that are mapped at the first of `dims`.
+
+    `dims` are the exact engine's. Leap runs at the first of them too, if it has any `leap_dims`.
+    """
 
     link: LinkText
     dims: Sorted[Dim]
+    leap_dims: Sorted[Dim] | None = None
     c: Positive
     C: Positive
     mapped_c: Sorted[Positive]
@@ -28,7 +32,7 @@ class Settings(Block):
     iota: Positive
     runs: Runs
     mapped_runs: Runs
-    control_shortening: Positive
+    control_eta_factor: Positive
 
     def lemmas(self) -> dict[str, Lemma]:
         return {"3.1": self.lemma_3_1, "3.2": self.lemma_3_2, "4.1": self.lemma_4_1, "4.2": self.lemma_4_2}
@@ -36,3 +40,4 @@ class Settings(Block):
 
 class Tolerances(Block):
     share_of_runs: Share
+    engines_agree: Share

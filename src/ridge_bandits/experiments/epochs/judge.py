@@ -1,13 +1,12 @@
 import math
 
+import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_least
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import Estimate, share
-from ridge_bandits.evidence.sweeps import estimates
-from ridge_bandits.evidence.targets import at_least
+from ridge_bandits.evidence.statistics import share
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split
 from ridge_bandits.experiments.epochs import Settings, Tolerances
 from ridge_bandits.model.named_schedules import named_schedule
 
@@ -32,40 +31,32 @@ def _first_epoch_terms(s: Settings) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _claim(rows: pd.DataFrame, s: Settings, tolerances: Tolerances, name: str) -> Claim:
+    lemma, by_role = s.lemmas()[name], split(rows, "role")
+    gaps = Sweep(by_role["stated"].query("d == d.min()"), "gap", "k", np.mean)
+    compared = {"the epochs' final gaps": gaps} if lemma.leap_dims else {}
+    return Claim(
+        id=f"lem{name}.epoch",
+        source=f"paper, Lemma {name}",
+        statement=_STATEMENTS[name],
+        quantity="share of runs that keep the promise",
+        target=at_least(tolerances.share_of_runs),
+        kind="upper bound",
+        check=lambda runs: {
+            f"k = {k}" * (name == "4.2"): share(own["kept"]) for k, own in split(runs, "k").items()
+        },
+        runs=by_role["stated"],
+        by=["engine", "d"],
+        controls={f"η times {s.control_eta_factor:g}": by_role["control"]},
+        engines_agree=engines_agree(compared, tolerances.engines_agree),
+        figure="figure2" if name == "3.1" else "constants_map",
+        note=f"The link is {lemma.link}, with c = {lemma.c:g}, C = {lemma.C:g} and ι = {s.iota:g}.",
+    )
+
+
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    keys = ["lemma", "role", "d", "c", "C", "k"]
-    shares = estimates(
-        {key: share(rows["kept"]) for key, rows in data["epoch"].groupby(keys, sort=False)}, *keys
-    )
-
-    def cases(lemma: str, role: str) -> dict[str, Estimate]:
-        rows = shares[(shares["lemma"] == lemma) & (shares["role"] == role)]
-        return {
-            f"d = {row.d}" + f", k = {row.k}" * (lemma == "4.2"): Estimate(row.value, row.low, row.high)
-            for row in rows.itertuples()
-        }
-
-    claims = [
-        provisional(
-            id=f"lem{name}.epoch",
-            source=f"paper, Lemma {name}",
-            statement=_STATEMENTS[name],
-            quantity="share of runs that keep the promise",
-            target=at_least(tolerances.share_of_runs),
-            measured=cases(name, "stated"),
-            controls={f"C divided by {s.control_shortening:g}": min(cases(name, "control").values())},
-            figure="figure2" if name == "3.1" else "constants_map",
-            note=f"The link is {lemma.link}, with c = {lemma.c:g}, C = {lemma.C:g} and ι = {s.iota:g}.",
-        )
-        for name, lemma in s.lemmas().items()
-    ]
-    worst_epoch = (
-        shares[shares["role"] == "map"]
-        .sort_values("value", kind="stable")
-        .drop_duplicates(["lemma", "c", "C"])
-    )
-    tables = {
-        "epoch_map": worst_epoch.sort_index().drop(columns="role"),
-        "first_epoch_terms": _first_epoch_terms(s),
-    }
-    return Findings(claims, tables)
+    claims = [_claim(rows, s, tolerances, name) for name, rows in split(data["epoch"], "lemma").items()]
+    keys, mapped = ["lemma", "d", "c", "C", "k"], data["epoch"].query("role == 'map'")
+    shares = estimates({key: share(rows["kept"]) for key, rows in split(mapped, keys).items()}, *keys)
+    worst_epoch = shares.sort_values("value", kind="stable").drop_duplicates(["lemma", "c", "C"]).sort_index()
+    return Findings(claims, {"epoch_map": worst_epoch, "first_epoch_terms": _first_epoch_terms(s)})

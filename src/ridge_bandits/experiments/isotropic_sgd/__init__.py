@@ -1,21 +1,23 @@
-"""Remark 5.2: SGD on independent uniform actions needs d^(p+1) pulls."""
+"""Remark 5.2: on uniform actions SGD needs d^(p+1) pulls, whatever the information exponent says."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import Block, Dim, Positive, Range, Runs, Share, Sorted, Whole
+from ridge_bandits.evidence.settings import Block, Dim, ExponentTolerance, Positive, Range, Runs, Share, Whole
 
 
 class Settings(Block):
-    p: Annotated[Whole, Field(ge=2, le=9)]
+    p: Annotated[Whole, Field(ge=3, le=9)]
     dims: Range[Dim]
-    rates: Sorted[Positive]
+    rates: Range[Positive]
+    other_rates: Range[Positive]
     horizon: Positive
     level: Share
+    sigma: Share
     runs: Runs
 
 
 class Tolerances(Block):
-    exponent: Positive
+    exponent: ExponentTolerance
     fit_from: Dim

@@ -7,19 +7,18 @@ from ridge_bandits.experiments.isotropic_sgd import Settings
 
 
 def isotropic_sgd(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Median first passage of SGD on uniform actions, beside interactive SGD's burn-in, both from 1/√d on the
-    exact engine. Bars are 95% intervals.
+    """The least T at which half of SGD's runs have arrived, from 1/√d on the exact engine: at the best
+    constant learning rate, and for uniform actions at each rate tried. Bars are 95% intervals. A rate that is
+    too large or too small to arrive is not drawn.
     """
-    figure, (ax,) = plots.canvas(aspect=0.65)
+    figure, (best, rates) = plots.canvas(2, aspect=1)
     table = findings.tables["isotropic_sgd"]
-    plots.curves(ax, table, "schedule")
-    for series, (row, power) in enumerate([(0, s.p + 1), (-1, s.p)]):
-        plots.power_guide(
-            ax,
-            table[table["schedule"] == table["schedule"].iloc[row]],
-            power,
-            f"$∝ d^{power}$",
-            series=series,
-        )
-    plots.finish(ax, "dimension $d$", f"pulls to $m$ ≥ {s.level:g}")
+    table = table.assign(case=[f"x^{row.p}, actions {row.actions}" for row in table.itertuples()])
+    plots.curves(best, table, "case")
+    plots.power_guide(best, table[table["case"] == table["case"].iloc[0]], s.p + 1, f"$∝ d^{s.p + 1}$")
+    plots.finish(best, "dimension $d$", f"least $T$ for $m_T$ ≥ {s.level:g}")
+    plots.legend_below(figure, 3)
+    tried = findings.tables["isotropic_sgd_by_rate"].query("actions == 'uniform' and p == @s.p")
+    plots.curves(rates, tried, "d", "rate", lambda rows: rows["d"] ** (s.p + 1.0), "$d$ = {}")
+    plots.finish(rates, "η times $d$", f"least $T$ over $d^{s.p + 1}$", f"$x^{s.p}$, uniform actions")
     return figure

@@ -1,30 +1,66 @@
+import math
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
-from ridge_bandits.engines.settling import sgd_burn_in
-from ridge_bandits.engines.simulation import first_passage
+import numpy as np
+
+from ridge_bandits.engines.simulation import trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.isotropic_sgd import Settings
+from ridge_bandits.model.arguments import Array
+
+_GROUP = 32  # runs that give one time
+_MOST_RUNS = 3  # times `runs`, where they are cheap
+_INTERACTIVE_RUNS = 96
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for d in s.dims:
-        for rate in s.rates:
-            yield Point(isotropic, rate=rate, d=d)
-        yield Point(interactive, d=d)
+    for d, rate in product(s.dims, s.rates):
+        yield Point(half_arrive, actions="uniform", p=s.p, rate=rate, d=d)
+    for d, rate in product(s.dims, s.other_rates):
+        for p in (1, s.p):
+            yield Point(half_arrive, actions="of norm √d", p=p, rate=rate, d=d)
+    # These are cheap enough to go further, where the start is not so near the level.
+    for d, rate in product(sorted({s.dims[-1], *(2 * d for d in s.dims)}), s.other_rates):
+        yield Point(half_arrive, actions="uniform", p=1, rate=rate, d=d)
+        yield Point(half_arrive, actions="interactive", p=s.p, rate=rate, d=d)
 
 
-def isotropic(s: Settings, seed: int, rate: float, d: int) -> dict[str, Any]:
-    """With η = rate/d."""
-    stages = [(s.horizon * d ** (s.p + 1), rate / d, 1)]
-    return {
-        "pulls": first_passage(
-            s.level, f"x^{s.p}", d, stages, s.runs, seed=seed, engine="exact", actions="isotropic"
-        )
-    }
+def _horizon(s: Settings, actions: str, p: int, d: int) -> float:
+    """A few times what the best learning rate takes."""
+    if actions == "uniform":
+        return s.horizon * d ** (p + 1) if p == s.p else 2 * d**2
+    return 1.5 * d**p if actions == "interactive" else 8 * p**2 * d
 
 
-def interactive(s: Settings, seed: int, d: int) -> dict[str, Any]:
-    return sgd_burn_in(
-        f"x^{s.p}", d, "adaptive", 2 * s.runs, seed, 1e3 * d**s.p, s.level, m1=None, engine="exact"
+def _crossing(t: Array, m: Array, level: float) -> float:
+    """The time spent below the level. A first crossing would reward a rate at which m only jumps about."""
+    return float(np.trapezoid((m < level).astype(float), t)) if m[-1] >= level else math.inf
+
+
+def half_arrive(s: Settings, seed: int, actions: str, p: int, rate: float, d: int) -> dict[str, Any]:
+    """For each group of runs at η = rate/d, the least T at which half have m_T at the level.
+
+    On x^p, actions of norm √d are unit ones with the noise divided by √d^p, and η multiplied by d^p.
+    """
+    noise = d ** (-p / 2) if actions == "of norm √d" else 1.0
+    horizon = math.ceil(_horizon(s, actions, p, d))
+    runs = s.runs * min(_horizon(s, "uniform", s.p, s.dims[-1]) / horizon, _MOST_RUNS)
+    if actions == "interactive":
+        runs = _INTERACTIVE_RUNS
+    elif (actions, p) == ("uniform", s.p) and rate in (s.rates[0], s.rates[-1]):
+        runs /= 4  # they only show that the best rate lies between them
+    paths = trace(
+        f"x^{p}",
+        d,
+        [(horizon, rate / (d * noise**2), s.sigma)],
+        _GROUP * max(math.ceil(runs / _GROUP), 2),
+        seed=seed,
+        engine="exact",
+        noise=noise,
+        actions="interactive" if actions == "interactive" else "isotropic",
+        points=np.geomspace(horizon / 100, horizon, 200),
     )
+    medians = np.median(paths.m.reshape(-1, _GROUP, len(paths.t)), axis=1)
+    return {"pulls": [_crossing(paths.t, m, s.level) for m in medians]}

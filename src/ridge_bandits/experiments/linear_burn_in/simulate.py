@@ -12,8 +12,9 @@ def plan(s: Settings) -> Iterator[Point]:
     for link, at in product(s.links, s.dims.pairs()):
         yield Point(passage, link=link, rate=1.0, **at)
     for at in s.printed_dims.pairs():
-        for rate in [2.0] + [1.5] * (at["engine"] == "leap"):
-            yield Point(passage, link=s.links[0], rate=rate, **at)
+        yield Point(passage, link=s.links[0], rate=2.0, **at)
+    for link, d in product(s.links, s.printed_dims.leap):
+        yield Point(passage, link=link, rate=1.5, engine="leap", d=d)
 
 
 def passage(s: Settings, seed: int, link: str, rate: float, engine: str, d: int) -> dict[str, Any]:

@@ -10,11 +10,13 @@ from ridge_bandits.model.links import as_link
 
 def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
     """The exponent of d in burn-in, against the link's power, with 95% intervals. SGD's (hollow) are from the
-    leap engine; at p = 2 it includes a factor log d.
+    leap engine; a factor log d is divided out at p = 2, and for the power method.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["polynomial_exponents"]
-    plots.curves(ax, table.assign(engine=np.where(table["p"] <= 2, "leap", "play")), "learner", "p")
+    plots.curves(
+        ax, table.assign(engine=np.where(table["learner"] == "adaptive SGD", "leap", "play")), "learner", "p"
+    )
     p = np.array([table["p"].min(), 2, table["p"].max()])
     plots.guide(ax, p, np.maximum(p, 2), "max($p$, 2)")
     plots.finish(ax, "power $p$", "exponent of $d$", log="")
@@ -22,30 +24,29 @@ def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Three nearly equal links, and adaptive SGD's median burn-in on each, with 95% intervals. Hollow markers
-    are from the leap engine.
+    """Links with a flat stretch, from 0 or as a dent, and adaptive SGD's median burn-in on each, beside the
+    talk's upper integral with its constant left out. Points are from the leap engine, with 95% intervals.
     """
     figure, (shapes, times) = plots.canvas(2)
-    x = np.linspace(-0.15, 1, 400)
-    for series, link in enumerate(s.dents().values()):
-        shapes.plot(x, as_link(link)(x), **plots.look(series, marker=False))
+    x, d = np.linspace(0, 0.6, 400), s.flat_dims.leap[-1]
+    for series, (start, rows) in enumerate(findings.tables["every_point"].groupby("start")):
+        for length in s.flat_lengths:
+            shapes.plot(x, as_link(s.flat_link(start, length))(x), **plots.look(series, marker=False))
+        plots.points(times, rows, "length", series, f"flat from {start:g}", over=float(d) ** 2)
+        plots.guide(times, rows["length"], rows["integral"] / d**2, "their integrals" * series)
     plots.finish(shapes, "$x$", "link $f(x)$", log="")
-    table = findings.tables["every_point"]
-    plots.curves(times, table, "link", over=lambda rows: rows["d"].astype(float) ** 2)
-    dented = table[table["link"] == "dented at 0"]
-    plots.guide(
-        times, dented["d"], dented["lower_integral"] / dented["d"].astype(float) ** 2, "its lower integral"
-    )
-    plots.finish(times, "dimension $d$", "pulls to $m$ ≥ 0.5, over $d^2$")
+    plots.finish(times, "length of the flat stretch", "pulls to $m$ ≥ 0.5, over $d^2$", f"$d$ = {d}")
+    plots.legend_below(figure)
     return figure
 
 
 def relu(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Adaptive SGD's median burn-in on the ReLU link and on x³, and the uniform draws needed for any reward
-    to carry a signal. Exponential growth is a straight line here. Hollow markers are from the leap engine.
+    """Adaptive SGD's median burn-in on the ReLU link and on x³, beside the order of the uniform draws that it
+    takes to clear the dead zone. Exponential growth is a straight line here. Hollow markers are from the leap
+    engine.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
-    plots.curves(ax, findings.tables["relu"], "curve")
+    plots.curves(ax, findings.tables["relu"], "link")
     d = np.array(s.relu_dims.leap)
     plots.guide(ax, d, (1 - s.relu_threshold**2) ** (-d / 2), f"$(1 - {s.relu_threshold:g}^2)^{{-d/2}}$")
     plots.finish(ax, "dimension $d$", "pulls, with 95% intervals", log="y")

@@ -1,117 +1,168 @@
 import math
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.rows import Row
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share, slope
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
-from ridge_bandits.evidence.targets import at_least, near
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split, sweeps, tabulate
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.talk_bounds import lower_integral
+from ridge_bandits.model.talk_bounds import upper_integral
+
+_LIFT = 2.0  # of the correlation 1/√d, that one iteration of the power method is asked for
 
 
-def _smallest_batches(data: Results) -> dict[Any, Array]:
-    """The formula's batch is no finding. This is the one that lifts the mean correlation from 1/√d to
-    1.5/√d.
+def _sgd_exponents(runs: pd.DataFrame) -> dict[float, Estimate]:
+    """For x² the talk's integral has a factor log d, which is divided out."""
+    curves = sweeps(runs, "p", "pulls")
+    return {p: sweep.exponent(over=math.log if p == 2 else lambda d: 1) for p, sweep in curves.items()}
+
+
+def _polynomial(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    fitted, target = rows[rows["d"].isin(s.sgd_dims)], near(2, tolerances.exponent)
+    return Claim(
+        id="talk.polynomial",
+        source="talk, examples",
+        statement=r"For $x^p$ with $p \le 2$, concave powers included, adaptive SGD achieves the linear "
+        r"link's burn-in $d^2$, times $\log d$ at $p = 2$.",
+        quantity="exponent of d in the median time to m ≥ 0.5",
+        target=target,
+        kind="upper bound",
+        check=lambda runs: {f"p = {p:g}": found for p, found in _sgd_exponents(runs).items()},
+        runs=fitted[fitted["p"] <= 2],
+        controls={f"p = {fitted['p'].max():g}": fitted[fitted["p"] > 2]},
+        rivals=neighbours(target),
+        engines_agree=engines_agree(sweeps(rows[rows["p"] <= 2], "p", "pulls"), tolerances.engines_agree),
+        figure="polynomial",
+        note="The links are sign(x)·|x|^p. Beyond p = 2, see talk.power-method and thm1.6.convex-p3.",
+    )
+
+
+def _least_batches(runs: pd.DataFrame) -> dict[int, Array]:
+    """The formula's batch is no finding. The mean correlation after an iteration grows as the root of the
+    batch, which gives the least batch that lifts it.
     """
     batches = {}
-    for (p, d), rows in data["one_iteration"].groupby(["p", "d"]):
-        gains = {math.sqrt(pulls): resample(own["m"] * math.sqrt(d)) for pulls, own in rows.groupby("pulls")}
-        rise = slope(list(gains), list(gains.values()))  # the gain grows as the root of the batch
-        batches[p, d] = (np.mean(list(gains)) + (1.5 - np.mean(list(gains.values()), axis=0)) / rise) ** 2
+    for d, rows in split(runs, "d").items():
+        tried = [
+            (own["pulls"].iloc[0], resample(own["m"]) * math.sqrt(d)) for own in split(rows, "point").values()
+        ]
+        rise = sum(math.sqrt(pulls) * lift for pulls, lift in tried) / sum(pulls for pulls, _ in tried)
+        with np.errstate(divide="ignore"):
+            batches[d] = (_LIFT / np.maximum(rise, 0)) ** 2
     return batches
 
 
-def _polynomial(
-    data: Results, sgd: dict[str, Sweep], s: Settings, tolerances: Tolerances
-) -> tuple[Row, pd.DataFrame]:
-    batches = _smallest_batches(data)
-    best = {p: np.array([batches[p, d] for d in s.method_dims]) for p in s.method_powers}
+def _method_growth(runs: pd.DataFrame) -> Array:
+    """The method's directions have variance 1/(d log d), so a log is divided out."""
+    batches = _least_batches(runs)
+    return exponent(list(batches), [pulls / math.log(d) for d, pulls in batches.items()])
+
+
+def _power_method(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
+    by_role, target = split(data["one_iteration"], "role"), near(0, tolerances.method_exponent)
     arrived = share(data["many_iterations"]["m"].abs() >= 0.5)
-    growth = {p: exponent(s.method_dims, pulls / np.log(s.method_dims)[:, None]) for p, pulls in best.items()}
-    small = {p: sweep.growth(tolerances.fit_from) for p, sweep in sgd.items()}
-    low, high = s.method_powers[:2]
-    claim = provisional(
-        id="talk.polynomial",
+    return Claim(
+        id="talk.power-method",
         source="talk, examples",
-        statement=r"For $x^p$, burn-in costs no more than $d^2$ if $p \le 2$, and $d^p$ beyond, "
-        "which the noisy power method attains.",
-        quantity="exponent of d in SGD's burn-in, or in the power method's least batch, less max(p, 2)",
-        target=near(0, tolerances.method_exponent),
-        measured={f"adaptive SGD, p = {p}": interval(found - 2) for p, found in small.items()}
-        | {f"power method over log d, p = {p}": interval(found - p) for p, found in growth.items()},
-        controls={f"x^{high} against d^{low}": interval(growth[high] - low)},
-        provided=engines_agree({f"p = {p}": sweep for p, sweep in sgd.items()}, tolerances.engines_agree)
-        | {f"in ten iterations the power method takes {arrived} of runs to 1/2": arrived.low > 0.5},
+        statement="For $x^p$ with $p > 2$, the noisy power method's first and hardest iteration makes "
+        r"progress with a multiple of $d^p \log d$ pulls.",
+        quantity="exponent of d in the least batch that lifts 1/√d by a factor "
+        f"{_LIFT:g}, over log d, less p",
+        target=target,
+        kind="upper bound",
+        check=lambda runs: interval(_method_growth(runs) - runs["p"].iloc[0]),
+        runs=by_role["real"],
+        by=["p"],
+        controls={"the link x^(p+1)": by_role["control"]},
+        rivals=neighbours(target),
+        provided={
+            f"ten iterations take a share {arrived} of runs from a uniform start to 1/2": arrived.low > 0.5
+        },
         figure="polynomial",
-    )
-    rows = {("adaptive SGD", float(p)): interval(found) for p, found in small.items()}
-    return claim, estimates(
-        rows | {("power method", float(p)): interval(found) for p, found in growth.items()}, "learner", "p"
+        note=f"The fit is from d = {s.method_dims[0]} to {s.method_dims[-1]}.",
     )
 
 
-def _every_point(curves: dict[str, Sweep], tolerances: Tolerances) -> Row:
-    def extra(name: str) -> Estimate:
-        return interval(
-            curves[name].growth(tolerances.dent_fit_from) - curves["x"].growth(tolerances.dent_fit_from)
-        )
-
-    return provisional(
+def _every_point(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    d = s.flat_dims.leap[-1]
+    by_start = split(rows[rows["d"] == d], "start")
+    integrals = [upper_integral(s.flat_link(0, length), d) for length in s.flat_lengths]
+    target = near(round(float(exponent(s.flat_lengths, integrals)), 2), tolerances.flat_exponent)
+    return Claim(
         id="talk.every-point",
         source="talk, examples",
-        statement="Burn-in depends on all of $f$: a dent of depth 0.04 in $f = x$ turns $d^2$ into $d^3$.",
-        quantity="exponent of d in the dented link's burn-in over the straight one's",
-        target=near(1, tolerances.exponent),
-        measured={"a dent at 0": extra("dented at 0")},
-        controls={"the same dent at 0.8, beyond burn-in": extra("dented at 0.8")},
-        provided=engines_agree(curves, tolerances.engines_agree),
+        statement="Burn-in depends on $f$ between its ends. On links with the same slope at 0, and at 1, "
+        "adaptive SGD's grows with the length of a flat stretch as the talk's upper integral does.",
+        quantity="exponent of the stretch's length in the median time to m ≥ 0.5",
+        target=target,
+        check=lambda runs: Sweep(runs, "pulls", "length").exponent(),
+        runs=by_start[0],
+        controls={"the same stretch as a dent, which leaves max f' below it unchanged": by_start[s.dent_at]},
+        rivals=neighbours(target) | {"only the ends matter": near(0, tolerances.flat_exponent)},
+        engines_agree=engines_agree(sweeps(rows[rows["d"] < d], "start", "pulls"), tolerances.engines_agree),
         figure="every_point",
-        note="The slide's picture is lost, so these links are ours. "
-        "The talk's lower integral predicts the same for every learner.",
+        note=f"The slide's picture is lost, so the links are ours: slope {s.flat_slope:g} from 0 to between "
+        f"{s.flat_lengths[0]:g} and {s.flat_lengths[-1]:g}, then slope 1, at d = {d}. The dent starts at "
+        f"{s.dent_at:g}, and by the same integral its length costs nothing.",
     )
 
 
-def _relu(curves: dict[str, Sweep], s: Settings, tolerances: Tolerances) -> Row:
-    dims = [d for d in s.relu_dims.leap if d >= tolerances.relu_fit_from]
-    rate = -math.log1p(-(s.relu_threshold**2)) / 2
-    rates = {
-        name: interval(slope(dims, np.log([sweep.points[d] for d in dims])) / rate)
-        for name, sweep in curves.items()
-    }
-    return provisional(
+def _relu(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    cubic, rate = rows["link"] == "x^3", -math.log1p(-(s.relu_threshold**2)) / 2
+    fitted = rows["d"] >= tolerances.relu_fit_from
+
+    def over_the_tails(runs: pd.DataFrame) -> Estimate:
+        medians = Sweep(runs, "pulls").points
+        return interval(slope(list(medians), np.log(list(medians.values()))) / rate)
+
+    return Claim(
         id="talk.relu",
         source="talk, examples",
-        statement=r"The link $(x - 0.1)_+$ needs $e^{\Omega(d)}$ pulls.",
-        quantity="growth of log(pulls) with d, over that of the sphere's tail",
+        statement=f"On the link $(x - {s.relu_threshold:g})_+$, a learner needs $e^{{\\Omega(d)}}$ pulls.",
+        quantity="growth with d of log(median time to m ≥ 0.5), over that of log(draws "
+        "that clear the dead zone)",
         target=at_least(1, tolerances.relu_rate),
-        measured={name: found for name, found in rates.items() if name != "x^3"},
-        controls={"the polynomial link x³": rates["x^3"]},
-        provided=engines_agree({"ReLU": curves["ReLU"]}, tolerances.engines_agree),
         kind="lower bound",
+        check=over_the_tails,
+        runs=rows[fitted & ~cubic],
+        controls={"the polynomial link x³": rows[fitted & cubic]},
+        engines_agree=engines_agree({"ReLU": Sweep(rows[~cubic], "pulls")}, tolerances.engines_agree),
         figure="relu",
-        note=f"The fit starts at d = {dims[0]}: below about 1000 the cost looks polynomial.",
+        note=f"The learner is adaptive SGD. The fit starts at d = {tolerances.relu_fit_from}: below about "
+        "1000 the cost looks polynomial. SGD pays the square of those draws, so a better "
+        "learner may be nearer 1.",
     )
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    sgd = {family: sweeps(rows, "name", "pulls") for family, rows in data["sgd"].groupby("family")}
-    polynomial, exponents = _polynomial(data, sgd["power"], s, tolerances)
-    relu = sgd["relu"] | {"first signal": Sweep(data["first_signal"], "pulls", statistic=np.mean)}
-    dents = tabulate(sgd["dent"], "link")
-    dents["lower_integral"] = [lower_integral(s.dents()[row.link], row.d) for row in dents.itertuples()]
-    tables = {
-        "polynomial_exponents": exponents,
-        "power_method": estimates(
-            {key: interval(cost) for key, cost in _smallest_batches(data).items()}, "p", "d"
-        ),
-        "every_point": dents,
-        "relu": tabulate(relu, "curve"),
+    powers, flat, relu = data["on_a_power"], data["on_a_flat_stretch"], data["on_a_dead_zone"]
+    claims = [
+        _polynomial(powers, s, tolerances),
+        _power_method(data, s, tolerances),
+        _every_point(flat, s, tolerances),
+        _relu(relu, s, tolerances),
+    ]
+    method = split(data["one_iteration"].query("role == 'real'"), "p")
+    fits = {
+        ("adaptive SGD", p): found for p, found in _sgd_exponents(powers.query("d in @s.sgd_dims")).items()
     }
-    return Findings([polynomial, _every_point(sgd["dent"], tolerances), _relu(relu, s, tolerances)], tables)
+    fits |= {("power method", float(p)): interval(_method_growth(runs)) for p, runs in method.items()}
+    batches = {
+        (p, d): interval(pulls) for p, runs in method.items() for d, pulls in _least_batches(runs).items()
+    }
+    d = s.flat_dims.leap[-1]
+    stretches = tabulate(sweeps(flat[flat["d"] == d], "start", "pulls", x="length"), "start")
+    stretches["integral"] = [
+        upper_integral(s.flat_link(row.start, row.length), d) for row in stretches.itertuples()
+    ]
+    tables = {
+        "polynomial_burn_in": tabulate(sweeps(powers, "p", "pulls"), "p"),
+        "polynomial_exponents": estimates(fits, "learner", "p"),
+        "power_method": estimates(batches, "p", "d"),
+        "every_point": stretches,
+        "relu": tabulate(sweeps(relu, "link", "pulls"), "link"),
+    }
+    return Findings(claims, tables)

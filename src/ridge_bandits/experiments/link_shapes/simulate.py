@@ -1,9 +1,8 @@
+import math
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from typing import Any
-
-from scipy import stats
 
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
@@ -11,76 +10,78 @@ from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.link_shapes import Settings
 from ridge_bandits.learners.play import games
 from ridge_bandits.learners.power_method import PowerMethod
-from ridge_bandits.model.arguments import stream
+from ridge_bandits.model.talk_bounds import upper_integral
 
 _ITERATIONS = 10
-_DIRECTIONS = 4
+_CONTROL_POWER = 2.5
+_HORIZON = 30  # times the talk's upper integral, after which a run is censored
 
 
 def plan(s: Settings) -> Iterator[Point]:
     for p, overlap in s.sgd_powers.items():
         for at in Reach(exact=[overlap], leap=[overlap, *s.sgd_dims]).pairs():
-            yield Point(sgd, family="power", name=f"{p:g}", link=f"sign(x)*|x|^{p}", **at)
-    for (name, link), at in product(s.dents().items(), s.dent_dims.pairs()):
-        yield Point(sgd, family="dent", name=name, link=link, **at)
-    for (name, link), at in product(
-        [("ReLU", f"max(x - {s.relu_threshold}, 0)"), ("x^3", "x^3")], s.relu_dims.pairs()
-    ):
-        if name == "ReLU" or at["engine"] == "leap":
-            yield Point(sgd, family="relu", name=name, link=link, **at)
+            yield Point(on_a_power, p=float(p), **at)
+    for d in s.sgd_dims:
+        yield Point(on_a_power, p=_CONTROL_POWER, engine="leap", d=d)
+    for start in [0.0, s.dent_at]:
+        for length in s.flat_lengths:
+            yield Point(on_a_flat_stretch, start=start, length=length, engine="leap", d=s.flat_dims.leap[-1])
+        for engine, d in product(["exact", "leap"], s.flat_dims.exact):
+            yield Point(on_a_flat_stretch, start=start, length=s.flat_lengths[1], engine=engine, d=d)
+    for at in s.relu_dims.pairs():
+        yield Point(on_a_dead_zone, link=f"max(x - {s.relu_threshold}, 0)", **at)
     for d in s.relu_dims.leap:
-        yield Point(first_signal, d=d)
-    for p, d, epsilon in product(s.method_powers, s.method_dims, s.method_epsilons):
-        yield Point(one_iteration, p=p, d=d, epsilon=epsilon)
+        yield Point(on_a_dead_zone, link="x^3", engine="leap", d=d)
     for p in s.method_powers:
+        for d, epsilon in product(s.method_dims, s.method_epsilons):
+            yield Point(one_iteration, role="real", p=p, d=d, epsilon=epsilon)
+        for d in s.method_dims[0], s.method_dims[-1]:
+            yield Point(one_iteration, role="control", p=p, d=d, epsilon=s.method_epsilons[0])
         yield Point(many_iterations, p=p, d=s.method_dims[0], epsilon=s.method_epsilons[0] / 2)
 
 
-def sgd(s: Settings, seed: int, family: str, name: str, link: str, engine: str, d: int) -> dict[str, Any]:
-    at_small_d = d <= 200  # where the engines are compared, and times vary most
-    horizon = 1e60 if engine == "leap" else 100 * d**3
-    return {
-        "pulls": first_passage(
-            0.5,
-            link,
-            d,
-            "adaptive",
-            s.runs * ((8 if family == "relu" else 4) if at_small_d else 1),
-            m1="random",
-            seed=seed,
-            engine=engine,
-            horizon=horizon,
-        )
-    }
+def _adaptive_sgd(link: str, d: int, runs: int, cost: float = 0, **options: Any) -> dict[str, Any]:
+    """`cost` stands in for an integral that is infinite. No link is easier than the linear one."""
+    horizon = math.ceil(_HORIZON * (cost or max(upper_integral(link, d), upper_integral("x", d))))
+    return {"pulls": first_passage(0.5, link, d, "adaptive", runs, m1="random", horizon=horizon, **options)}
 
 
-def first_signal(s: Settings, seed: int, d: int) -> dict[str, Any]:
-    """Uniform draws per action that clears the dead zone. Until one does, every learner sees noise alone.
+def on_a_power(s: Settings, seed: int, p: float, engine: str, d: int) -> dict[str, Any]:
+    runs = s.runs if d in s.sgd_dims else s.compared_runs
+    return _adaptive_sgd(f"sign(x)*|x|^{p}", d, runs, seed=seed, engine=engine)
 
-    Such draws are rare, so they are sampled from around the threshold, and weighted.
-    """
-    proposal = stats.expon(s.relu_threshold, 1 / (d * s.relu_threshold))
-    x = proposal.rvs((20, 1000), random_state=stream(seed))
-    density = stats.beta((d - 1) / 2, (d - 1) / 2, loc=-1, scale=2).pdf(x)
-    return {"pulls": 1 / (density / proposal.pdf(x)).mean(axis=1)}
+
+def on_a_flat_stretch(
+    s: Settings, seed: int, start: float, length: float, engine: str, d: int
+) -> dict[str, Any]:
+    runs = s.compared_runs if d in s.flat_dims.exact else s.runs
+    return _adaptive_sgd(s.flat_link(start, length), d, runs, seed=seed, engine=engine)
+
+
+def on_a_dead_zone(s: Settings, seed: int, link: str, engine: str, d: int) -> dict[str, Any]:
+    if link == "x^3":
+        return _adaptive_sgd(link, d, s.runs, seed=seed, engine=engine)
+    runs = 2 * s.compared_runs if d in s.relu_dims.exact else s.runs
+    return _adaptive_sgd(link, d, runs, d**2 * (1 - s.relu_threshold**2) ** -d / 10, seed=seed, engine=engine)
 
 
 def _iterated(
-    seed: int, p: int, d: int, epsilon: float, iterations: int, runs: int, **start: Any
+    seed: int, p: int, d: int, epsilon: float, directions: int, iterations: int, runs: int, **start: Any
 ) -> dict[str, Any]:
     found = []
     for bandit, learner in games(
-        partial(PowerMethod, epsilon=epsilon, directions=_DIRECTIONS), f"x^{p}", d, runs, seed, **start
+        partial(PowerMethod, epsilon=epsilon, directions=directions), f"x^{p}", d, runs, seed, **start
     ):
-        pulls = sum(n for _, n, *_ in bandit.rounds(learner, 1e100, iterations * 2 * _DIRECTIONS * d))
+        pulls = sum(n for _, n, *_ in bandit.rounds(learner, 1e100, iterations * 2 * directions * d))
         found.append(float(learner.estimate @ bandit.direction))
     return {"m": found, "pulls": float(pulls)}
 
 
-def one_iteration(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
-    """The hardest step of the power method: from correlation 1/√d."""
-    return _iterated(seed, p, d, epsilon, 1, s.method_runs, m1=d**-0.5)
+def one_iteration(s: Settings, seed: int, role: str, p: int, d: int, epsilon: float) -> dict[str, Any]:
+    """The hardest step of the power method: from correlation 1/√d. The control's link is x^(p+1)."""
+    power, runs = (p, s.method_runs) if role == "real" else (p + 1, s.method_runs // 4 + 2)
+    return _iterated(seed, power, d, epsilon, directions=2, iterations=1, runs=runs, m1=d**-0.5)
 
 
 def many_iterations(s: Settings, seed: int, p: int, d: int, epsilon: float) -> dict[str, Any]:
-    return _iterated(seed, p, d, epsilon, _ITERATIONS, 32)
+    return _iterated(seed, p, d, epsilon, directions=4, iterations=_ITERATIONS, runs=16)

@@ -1,35 +1,39 @@
-from itertools import product
+from functools import partial
 
-from ridge_bandits.evidence.claims import Findings
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Claim, Findings, at_most
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import estimate, quantile
-from ridge_bandits.evidence.sweeps import estimates
-from ridge_bandits.evidence.targets import at_most
+from ridge_bandits.evidence.statistics import Estimate, estimate, quantile
+from ridge_bandits.evidence.sweeps import estimates, split
 from ridge_bandits.experiments.martingale_sum import Settings, Tolerances
+
+_FORMS, _RIVALS = ["as printed", "without the floor"], ["no factor √V", "drift left in"]
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    groups = data["sums"].groupby(["eta", "beta"], sort=False)
-    forms = ["as printed", "without the floor", "drift left in"]
+    def needed(forms: list[str], runs: pd.DataFrame) -> dict[str, Estimate]:
+        return {form: estimate(runs[form], quantile(1 - s.delta)) for form in forms}
+
+    rows, keys = data["sums"], ["eta", "beta"]
     constants = {
-        (form, *key): estimate(rows[form], quantile(1 - s.delta))
-        for form, (key, rows) in product(forms, groups)
+        (form, *key): found
+        for key, runs in split(rows, keys).items()
+        for form, found in needed(_FORMS + _RIVALS, runs).items()
     }
-    table = estimates(constants, "form", "eta", "beta").merge(groups["V"].median().reset_index())
-    claim = provisional(
+    table = estimates(constants, "form", *keys).merge(rows.groupby(keys)["V"].median().reset_index())
+    claim = Claim(
         id="lem2.3.martingale-sum",
         source="paper, Lemma 2.3",
         statement=r"With probability $1-\delta$, "
         r"$|S_t| \le C_{mt}\sqrt{V_t \vee 1}\,\log((1+\log(V_t \vee 1))/\delta)$ at all times.",
         quantity="the constant C_mt that the runs need, with C_se = 1",
         target=at_most(tolerances.constant),
-        measured={
-            f"{form}, η = {eta:g}, β = {beta}": found
-            for (form, eta, beta), found in constants.items()
-            if form != forms[2]
-        },
-        controls={"the sum with its drift left in": constants[forms[2], s.etas[-1], "1"]},
+        about="formula",
+        check=partial(needed, _FORMS),
+        runs=rows,
+        by=keys,
+        rivals={rival: partial(needed, [rival]) for rival in _RIVALS},
         provided={f"V reaches {table['V'].max():.3g}, far above its floor": table["V"].max() > 10},
         figure="martingale_sum",
         note="The proofs use √V·log(T/δ), without the floor. That form is checked too, "

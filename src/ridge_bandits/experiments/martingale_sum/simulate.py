@@ -42,6 +42,7 @@ def sums(s: Settings, seed: int, eta: float) -> pd.DataFrame:
                     "V": V[-1],
                     "as printed": (total / printed).max(),
                     "without the floor": (total / (np.sqrt(V) * math.log(s.steps / s.delta))).max(),
+                    "no factor √V": (total / printed * np.sqrt(floored)).max(),
                     "drift left in": (np.abs(np.cumsum(weight * gain)) / printed).max(),
                 }
             )

@@ -1,9 +1,8 @@
 from functools import partial
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.sweeps import engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.evidence.targets import Target
 from ridge_bandits.experiments.nonconvex import Settings, Tolerances
 from ridge_bandits.model import theory
@@ -12,13 +11,15 @@ from ridge_bandits.model.talk_bounds import upper_integral
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     rows = data["passage"].assign(flatness=1 / data["passage"]["plateau"])
-    curves = sweeps(rows[rows["d"] == s.d], "schedule", "pulls", x="flatness")
+    by_schedule = split(rows[rows["d"] == s.d], "schedule")
+    curves = {name: Sweep(runs, "pulls", "flatness") for name, runs in by_schedule.items()}
     agree = engines_agree(sweeps(rows[rows["d"] == s.exact_d], "schedule", "pulls"), tolerances.engines_agree)
     claim = partial(
-        provisional,
+        Claim,
         quantity="exponent of 1/slope of the plateau in the median burn-in",
         target=Target(0),
-        provided=agree,
+        check=lambda runs: Sweep(runs, "pulls", "flatness").exponent(),
+        engines_agree=agree,
         kind="open",
         figure="nonconvex",
     )
@@ -28,14 +29,14 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             source="paper, Section 5",
             statement=r"On a link with a plateau, does SGD with $\sigma^2 = \gamma_0$ match the talk's "
             "bound, which ignores the plateau?",
-            measured={"σ² = γ₀": curves["σ² = γ₀"].exponent()},
+            runs=by_schedule["σ² = γ₀"],
             note="The talk's bound has exponent 0, and the paper's integral has 2.",
         ),
         claim(
             id="sec5.nonconvex-adaptive",
             source="paper, Section 5",
             statement=r"Does SGD match it once $\sigma$ follows an estimate of $m$ made from the rewards?",
-            measured={"adaptive": curves["adaptive"].exponent()},
+            runs=by_schedule["adaptive"],
             note="The adaptive schedule can widen σ until its actions fall on the steep part below the "
             "plateau.",
         ),

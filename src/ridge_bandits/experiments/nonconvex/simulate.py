@@ -18,7 +18,7 @@ def plan(s: Settings) -> Iterator[Point]:
 
 def passage(s: Settings, seed: int, schedule: str, plateau: float, engine: str, d: int) -> dict[str, Any]:
     """The paper's σ is given the learning rate that climbs the plateau fastest."""
-    horizon = math.ceil(1e4 * (d / plateau) ** 2)
+    horizon = math.ceil(200 * (d / plateau) ** 2)
     stages = "adaptive" if schedule == "adaptive" else [(horizon, plateau / d, SIGMA)]
     return {
         "pulls": first_passage(

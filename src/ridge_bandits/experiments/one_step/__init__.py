@@ -6,6 +6,7 @@ from ridge_bandits.evidence.settings import (
     Block,
     Count,
     Dim,
+    ExponentTolerance,
     LinkText,
     Positive,
     Range,
@@ -24,13 +25,16 @@ class Settings(Block):
     correlations: Sorted[Share]
     noises: Some[Literal[LAWS]]  # type: ignore[valid-type]
     eta: Positive
-    delta: Share
     batches: Runs
     steps_per_batch: Count
+    normalising_etas: Range[Positive]
+    deltas: Range[Share]
 
 
 class Tolerances(Block):
     identity: Positive
     drift_constant: Positive
+    exponent: ExponentTolerance
+    fit_from: Dim
     spread_of_psi1: Positive
     normalisation_constant: Positive

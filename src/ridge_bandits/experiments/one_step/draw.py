@@ -7,22 +7,34 @@ from ridge_bandits.experiments.one_step import Settings
 
 
 def one_step(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Single full-engine steps against Lemmas 2.1, 2.2 and 2.4. Each constant is the worst over σ and m,
+    """Single full-engine steps against Lemmas 2.1 and 2.2. Each constant is the worst over σ and m,
     pooling the noise laws, with its 95% interval. A universal constant must level off as d grows.
     """
-    figure, axes = plots.canvas(2, 2, aspect=0.62, sharex=True)
+    figure, axes = plots.canvas(3, aspect=1.1)
     table, targets = findings.tables["one_step_constants"], [claim.target for claim in findings.claims]
     panels = [
         ("identity", "drift over the formula", targets[0].predicted),
         ("c_dr", "least $c_{dr}$", targets[1].predicted),
-        ("C_se", "largest $C_{se}$", table.loc[table["constant"] == "C_se", "value"].min() * targets[2].high),
-        ("C_nm", "largest $C_{nm}$", targets[3].predicted),
+        ("C_se", "largest $C_{se}$", table.loc[table["constant"] == "C_se", "value"].median()),
     ]
     for ax, (constant, name, predicted) in zip(axes, panels, strict=True):
         for series, link in enumerate(s.links):
             rows = table[(table["constant"] == constant) & (table["link"] == link)]
             plots.points(ax, rows, "d", series, plots.plain(link))
-        plots.guide(ax, s.dims, predicted, "prediction, or bound")
+        plots.guide(ax, s.dims, predicted, "a constant")
         plots.finish(ax, "dimension $d$", name, log="xy" if constant == "c_dr" else "x")
-    plots.legend_below(figure)
+    plots.legend_below(figure, 3)
+    return figure
+
+
+def normalisation(data: Results, s: Settings, findings: Findings) -> Figure:
+    """The constant that Lemma 2.4 needs: the largest over links, σ, m and noise laws, with its 95% interval.
+    The lemma's form predicts that it grows neither as η falls nor as δ does.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.6)
+    plots.curves(ax, findings.tables["normalisation_constants"], "delta", "eta", name="δ = {:g}")
+    plots.guide(ax, s.normalising_etas, findings.claims[-1].target.high, "accepted bound")
+    ax.set_ylim(bottom=0)
+    plots.finish(ax, "learning rate η", "largest $C_{nm}$", log="x")
+    plots.legend_below(figure, 5)
     return figure

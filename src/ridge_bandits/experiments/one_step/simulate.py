@@ -14,6 +14,8 @@ from ridge_bandits.model.arguments import Array
 def plan(s: Settings) -> Iterator[Point]:
     for link, d, sigma, m in product(s.links, s.dims, s.sigmas, s.correlations):
         yield Point(steps, link=link, d=d, sigma=sigma, m=m)
+    for link, sigma, eta in product(s.links, s.sigmas, s.normalising_etas):
+        yield Point(normalising, link=link, sigma=sigma, eta=eta)
 
 
 def _psi1_norm(sample: Array) -> Array:
@@ -36,16 +38,25 @@ def steps(s: Settings, seed: int, link: str, d: int, sigma: float, m: float) -> 
     tables = []
     for index, noise in enumerate(s.noises):
         taken = dissect(link, d, m, sigma, s.eta, s.batches * s.steps_per_batch, seed + index, noise=noise)
-        drift, half, after = (
-            values.reshape(s.batches, -1) for values in (taken.drift, taken.half, taken.after)
-        )
-        columns = {
-            "noise": noise,
-            "drift": drift.mean(axis=1),
-            "psi1": _psi1_norm(half - m - drift.mean()),
-            "loss": np.quantile(half - after, 1 - s.delta, axis=1),
-            "relative_loss": np.quantile(1 - after / half, 1 - s.delta, axis=1),
-            "gains": ((half >= 0) & (after > half + 1e-15)).sum(axis=1),
-        }
+        drift, half = (values.reshape(s.batches, -1) for values in (taken.drift, taken.half))
+        columns = {"noise": noise, "drift": drift.mean(axis=1), "psi1": _psi1_norm(half - m - drift.mean())}
         tables.append(pd.DataFrame(columns))
+    return pd.concat(tables)
+
+
+def normalising(s: Settings, seed: int, link: str, sigma: float, eta: float) -> pd.DataFrame:
+    """The loss that a share δ of steps exceed, outright or as a share of m. It does not depend on d, so this
+    takes the least, where the residual varies most.
+    """
+    tables, count = [], s.batches * math.ceil(10 / s.deltas[0])
+    for index, (m, noise) in enumerate(product([s.correlations[0], s.correlations[-1]], s.noises)):
+        taken = dissect(link, s.dims[0], m, sigma, eta, count, seed + index, noise=noise)
+        half, after = (values.reshape(s.batches, -1) for values in (taken.half, taken.after))
+        loss = np.maximum(half - after, np.where(half > 0, 1 - after / half, 0))
+        gains = ((half >= 0) & (after > half + 1e-15)).sum(axis=1)
+        for delta in s.deltas:
+            exceeded = np.quantile(loss, 1 - delta, axis=1)
+            tables.append(
+                pd.DataFrame({"m": m, "noise": noise, "delta": delta, "loss": exceeded, "gains": gains})
+            )
     return pd.concat(tables)

@@ -9,23 +9,24 @@ from ridge_bandits.model import theory
 
 
 def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Every schedule tried (grey), and the best at each d with its 95% interval, at T = 100 d³. Beating a
-    lower bound would show as a fall without end. Hollow markers are from the leap engine.
+    """Every schedule tried (grey), and the best at each d with its 95% interval, at T = 1000 d³. Beating a
+    lower bound would show as a fall without end. All are from the leap engine.
     """
     figure, axes = plots.canvas(2)
     names = {"exploration": "$(1 - m)$ over $d^2/T$", "regret": r"regret over $d\sqrt{T}$"}
     for ax, (goal, rows) in zip(axes, findings.tables["optimality"].groupby("goal"), strict=True):
-        for _, schedule in rows[rows["engine"] == "leap"].groupby(["eta_factor", "sigma_factor"]):
+        for _, schedule in rows.groupby(["eta_decay", "sigma_decay", "eta_factor", "sigma_factor"]):
             ax.plot(schedule["d"], schedule["value"], color="0.75", linewidth=0.7)
         best = rows.loc[rows.groupby("d")["value"].idxmin()]
         plots.points(ax, best, "d", label="best schedule")
         if goal == "exploration":
             limits = [
                 min(theory.fisher_limit(s.link, d, sigma) for sigma in np.linspace(0.05, 0.95, 91)) / d**2
-                for d in s.dims.leap
+                for d in best["d"]
             ]
-            plots.guide(ax, s.dims.leap, limits, "Fisher limit at the best σ")
+            plots.guide(ax, best["d"], limits, "Fisher limit at the best σ")
         else:
             plots.power_guide(ax, best, 0, "a constant")
         plots.finish(ax, "dimension $d$", names[goal])
+    plots.legend_below(figure)
     return figure

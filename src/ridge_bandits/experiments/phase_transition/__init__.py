@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import Block, Dim, Positive, Range, Runs, Share, Whole
+from ridge_bandits.evidence.settings import Block, Dim, ExponentTolerance, Range, Runs, Share, Whole
 
 
 class Settings(Block):
     p: Annotated[Whole, Field(ge=3, le=5)]
-    d: Dim
+    dims: Range[Dim]
     exact_d: Dim
     ball_dims: Range[Dim]
     runs: Runs
@@ -17,5 +17,5 @@ class Settings(Block):
 
 
 class Tolerances(Block):
-    exponent: Positive
+    exponent: ExponentTolerance
     engines_agree: Share

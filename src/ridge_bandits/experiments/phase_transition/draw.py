@@ -12,15 +12,16 @@ def phase_transition(data: Results, s: Settings, findings: Findings) -> Figure:
     Points are from the leap engine; their 95% intervals are smaller than the markers.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
-    table = findings.tables["phase_transition"]
+    d = s.dims[-1]
+    table = findings.tables["phase_transition"].query("d == @d")
     plots.curves(ax, table.iloc[::2], "link", "t")
     power = table[table["link"] != "x"]
-    t, plateau = power["t"].to_numpy(), np.interp(10.0 * s.d**s.p, power["t"], power["value"])
+    t, plateau = power["t"].to_numpy(), np.interp(10.0 * d**s.p, power["t"], power["value"])
     learning = power["value"].iloc[-1] * np.sqrt(t / t[-1])
     plots.guide(
         ax, t, np.minimum(t, plateau + learning), r"$\min(T,\ A d^p + B d\sqrt{T})$, with $A$ and $B$ fitted"
     )
-    plots.finish(ax, "horizon $T$", "regret", f"$d$ = {s.d}")
+    plots.finish(ax, "horizon $T$", "regret", f"$d$ = {d}")
     return figure
 
 

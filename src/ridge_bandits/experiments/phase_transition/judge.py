@@ -1,97 +1,114 @@
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import exponent, interval, resample
-from ridge_bandits.evidence.sweeps import engines_agree, estimates, sweeps
-from ridge_bandits.evidence.targets import near
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
+from ridge_bandits.evidence.sweeps import engines_agree, estimates, split, sweeps
 from ridge_bandits.experiments.phase_transition import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 
 
-def _mean_regret(rows: pd.DataFrame) -> tuple[Array, Array]:
-    by_time = rows.pivot(index="t", columns="run", values="regret")
-    return by_time.index.to_numpy(), resample(by_time)
+class _Curve:
+    """Mean regret against T at one d: the worst over the points, if there are several."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        tables = [
+            runs.pivot(index="t", columns="run", values="regret") for runs in split(rows, "point").values()
+        ]
+        self.t = tables[0].index.to_numpy()
+        self.regret = np.max([resample(table) for table in tables], axis=0)
+
+    def slope(self, low: float, high: float) -> Array:
+        inside = (self.t >= 0.99 * low) & (self.t <= 1.01 * high)
+        return exponent(self.t[inside], self.regret[inside])
+
+    def at(self, t: float) -> Array:
+        return self.regret[np.searchsorted(self.t, 0.99 * t)]
+
+    def table(self, **labels: Any) -> pd.DataFrame:
+        found = dict(zip(self.t, map(interval, self.regret), strict=True))
+        return estimates(found, "t").assign(**labels, engine="leap")
 
 
-def _slope_between(t: Array, regret: Array, low: float, high: float) -> Array:
-    inside = (t >= 0.99 * low) & (t <= 1.01 * high)
-    return exponent(t[inside], regret[inside])
+def _by_d(runs: pd.DataFrame) -> dict[float, _Curve]:
+    return {float(d): _Curve(rows) for d, rows in split(runs, "d").items()}
 
 
-def _curve(t: Array, regret: Array, **labels: Any) -> pd.DataFrame:
-    return estimates(dict(zip(t, map(interval, regret), strict=True)), "t").assign(**labels, engine="leap")
+def _three_phases(p: int, runs: pd.DataFrame) -> dict[str, Estimate]:
+    curves, errors = _by_d(runs), {}
+    for d, curve in curves.items():
+        errors[f"d = {d:.0f}, before burn-in: T, less 1"] = curve.slope(1e-4 * d**p, 1e-2 * d**p) - 1
+        errors[f"d = {d:.0f}, the plateau: T"] = curve.slope(10 * d**p, 100 * d**p)
+        errors[f"d = {d:.0f}, at last: T, less 1/2"] = curve.slope(curve.t[-1] / 10, curve.t[-1]) - 0.5
+    plateaus = [curve.at(10 * d**p) for d, curve in curves.items()]
+    errors[f"the plateau: d, less {p}"] = exponent(list(curves), plateaus) - p
+    ends = [curve.regret[-1] / np.sqrt(curve.t[-1]) for curve in curves.values()]
+    errors["at last: d, less 1"] = exponent(list(curves), ends) - 1
+    return {name: interval(error) for name, error in errors.items()}
+
+
+def _one_elbow(p: int, runs: pd.DataFrame) -> dict[str, Estimate]:
+    """At T = 1000·d^p, √(d^p·T) is a multiple of d^p."""
+    curves = _by_d(runs)
+    errors = {
+        f"d = {d:.0f}: T, less 1/2": curve.slope(10 * d**p, 1e5 * d**p) - 0.5 for d, curve in curves.items()
+    }
+    heights = [curve.at(1000 * d**p) for d, curve in curves.items()]
+    errors[f"d at T = 1000 d^p, less {p}"] = exponent(list(curves), heights) - p
+    return {name: interval(error) for name, error in errors.items()}
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    agree = engines_agree(
-        sweeps(data["overlap"], "reward", "regret", statistic=np.mean), tolerances.engines_agree
+    sphere, ball = split(data["on_the_sphere"], "link"), split(data["in_the_ball"], "role")
+    overlap, target = (
+        sweeps(data["overlap"], "reward", "regret", statistic=np.mean),
+        near(0, tolerances.exponent),
     )
-    curves = {link: _mean_regret(rows) for link, rows in data["on_the_sphere"].groupby("link", sort=False)}
-    burn_in, last = float(s.d) ** s.p, curves["x"][0][-1]
-    phases = {
-        "linear": (1e-4 * burn_in, 1e-2 * burn_in, 1),
-        "plateau": (10 * burn_in, 100 * burn_in, 0),
-        "√T": (last / 10, last, 0.5),
-    }
-    transition = provisional(
-        id="talk.phase-transition",
-        source="talk, main results",
-        statement=r"Regret is $\min(T, \text{burn-in} + d\sqrt{T})$: linear, then a plateau, "
-        r"then $\sqrt{T}$.",
-        quantity="exponent of T in each phase, less 1, 0 and 1/2",
-        target=near(0, tolerances.exponent),
-        measured={
-            name: interval(_slope_between(*curves[f"x^{s.p}"], low, high) - power)
-            for name, (low, high, power) in phases.items()
-        },
-        controls={
-            "the linear link, where the plateau would be": interval(
-                _slope_between(*curves["x"], *phases["plateau"][:2])
-            )
-        },
-        provided=agree,
-        figure="phase_transition",
-        note="The learner is adaptive SGD from a uniform start.",
+    claim = partial(
+        Claim,
+        quantity="exponents of T and of d in mean regret, less their predictions",
+        target=target,
+        kind="upper bound",
+        rivals=neighbours(target),
+        engines_agree=engines_agree(overlap, tolerances.engines_agree),
     )
-
-    by_radius = {key: _mean_regret(rows) for key, rows in data["in_the_ball"].groupby(["d", "reward"])}
-    worst = {
-        d: np.max([regret for key, (_, regret) in by_radius.items() if key[0] == d], axis=0)
-        for d in s.ball_dims
-    }
-    d = s.ball_dims[-1]
-    t, on_sphere = by_radius[d, 1.0]
-    window = 10 * float(d) ** s.p, 1e5 * float(d) ** s.p
-    # At T = 1000·d^p, √(d^p·T) is a multiple of d^p.
-    in_d = exponent(s.ball_dims, [worst[dim][5] for dim in s.ball_dims])
-    ball = provisional(
-        id="talk.unit-ball",
-        source="talk, sphere against ball",
-        statement=r"With $\theta^\star$ in the ball, worst-case regret for $x^p$ is $\sqrt{d^p T}$: "
-        "one elbow, not two.",
-        quantity="exponents of T and of d, less their predictions",
-        target=near(0, tolerances.exponent),
-        measured={
-            "T, less 1/2": interval(_slope_between(t, worst[d], *window) - 0.5),
-            "d at T = 1000 d^p, less p": interval(in_d - s.p),
-        },
-        controls={
-            "θ* on the sphere": interval(_slope_between(t, on_sphere, window[0], window[1] / 100) - 0.5)
-        },
-        provided=agree,
-        figure="unit_ball",
-        note="The learner is adaptive SGD, and it is told the norm of θ*. "
-        "Not knowing it could only cost more.",
-    )
-    radii = [_curve(*curve, reward=reward) for (dim, reward), curve in by_radius.items() if dim == d]
+    claims = [
+        claim(
+            id="talk.phase-transition",
+            source="talk, main results",
+            statement=f"On $x^{s.p}$, adaptive SGD achieves regret $\\min(T, d^{s.p} + d\\sqrt{{T}})$, up to "
+            r"constants: linear, then a plateau, then $\sqrt{T}$.",
+            check=partial(_three_phases, s.p),
+            runs=sphere[f"x^{s.p}"],
+            controls={"the linear link": sphere["x"]},
+            figure="phase_transition",
+            note="It starts uniformly. This is the upper half of the talk's minimax claim.",
+        ),
+        claim(
+            id="talk.unit-ball",
+            source="talk, sphere against ball",
+            statement=r"With $\theta^\star$ in the ball, and told its norm, adaptive SGD achieves regret "
+            f"$\\sqrt{{d^{s.p} T}}$ on $x^{s.p}$ at the worst norm: one elbow, not two.",
+            check=partial(_one_elbow, s.p),
+            runs=ball["real"],
+            controls={"θ* on the sphere": ball["control"]},
+            figure="unit_ball",
+            note="The talk's minimax bound is for a learner that is not told the norm, which we do not have.",
+        ),
+    ]
+    largest = ball["real"].query("d == d.max()")
     tables = {
-        "phase_transition": pd.concat(_curve(*curve, link=link) for link, curve in curves.items()),
-        "unit_ball_by_norm": pd.concat(radii),
-        "unit_ball_worst": _curve(t, worst[d]),
+        "phase_transition": pd.concat(
+            _Curve(rows).table(link=link, d=d)
+            for (link, d), rows in split(data["on_the_sphere"], ["link", "d"]).items()
+        ),
+        "unit_ball_by_norm": pd.concat(
+            _Curve(rows).table(reward=reward) for reward, rows in split(largest, "reward").items()
+        ),
+        "unit_ball_worst": _Curve(largest).table(),
     }
-    return Findings([transition, ball], tables)
+    return Findings(claims, tables)

@@ -12,10 +12,12 @@ from ridge_bandits.model.arguments import Array
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for link in [f"x^{s.p}", "x"]:
-        yield Point(on_the_sphere, link=link)
-    for d, halvings in product(s.ball_dims, range(13)):
-        yield Point(in_the_ball, d=d, reward=0.5**halvings)
+    for link, d in product([f"x^{s.p}", "x"], s.dims):
+        yield Point(on_the_sphere, link=link, engine="leap", d=d)
+    for d in s.ball_dims:
+        yield Point(in_the_ball, role="control", engine="leap", d=d, reward=1.0)
+        for halvings in range(13):
+            yield Point(in_the_ball, role="real", engine="leap", d=d, reward=0.5**halvings)
     for engine, reward in product(["exact", "leap"], [1.0, 0.25]):
         yield Point(overlap, engine=engine, reward=reward)
 
@@ -43,15 +45,15 @@ def _regret(
     )
 
 
-def on_the_sphere(s: Settings, seed: int, link: str) -> pd.DataFrame:
-    last = (s.p - 2) * math.log10(s.d) + 4
-    return _regret(s, seed, link, s.d, float(s.d) ** s.p * 10 ** np.arange(-4, last, 0.25), s.runs, "leap")
+def on_the_sphere(s: Settings, seed: int, link: str, engine: str, d: int) -> pd.DataFrame:
+    last = math.ceil((s.p - 2) * math.log10(d)) + 4
+    runs = s.runs if link != "x" else s.ball_runs
+    return _regret(s, seed, link, d, float(d) ** s.p * 10 ** np.arange(-4, last, 0.25), runs, engine)
 
 
-def in_the_ball(s: Settings, seed: int, d: int, reward: float) -> pd.DataFrame:
-    return _regret(
-        s, seed, f"x^{s.p}", d, float(d) ** s.p * 10.0 ** np.arange(-2, 7), s.ball_runs, "leap", reward
-    )
+def in_the_ball(s: Settings, seed: int, role: str, engine: str, d: int, reward: float) -> pd.DataFrame:
+    times = float(d) ** s.p * 10.0 ** np.arange(-2, 7)
+    return _regret(s, seed, f"x^{s.p}", d, times, s.ball_runs, engine, reward)
 
 
 def overlap(s: Settings, seed: int, engine: str, reward: float) -> pd.DataFrame:

@@ -1,84 +1,59 @@
 import math
 
 import numpy as np
+import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_most
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import Estimate, estimate, interval
-from ridge_bandits.evidence.sweeps import estimates, sweeps, tabulate
-from ridge_bandits.evidence.targets import near
+from ridge_bandits.evidence.statistics import share
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split
 from ridge_bandits.experiments.population_loss import Settings, Tolerances
+from ridge_bandits.model import sphere
+from ridge_bandits.model.links import as_link
+
+_NODES = 512
 
 
-def _turns_positive(drifts: dict[float, Estimate]) -> Estimate:
-    """The σ above which the drift is positive: between the last that is surely negative and the next
-    surely positive.
-    """
-    low = max((sigma for sigma, found in drifts.items() if found.high < 0), default=0.0)
-    high = min((sigma for sigma, found in drifts.items() if sigma > low and found.low > 0), default=1.0)
-    return Estimate((low + high) / 2, low, high)
+def _loss(s: Settings, width: float, d: int) -> pd.DataFrame:
+    """E (f(<θ*, a>) - f(<θ, a>))² by quadrature, at the m whose actions fall around the dip."""
+    f, c, (x, weights) = (
+        as_link(s.link(width, d)),
+        math.sqrt(1 - s.sigma**2),
+        sphere.quadrature(d - 1, _NODES),
+    )
+    m = (s.dip_at + np.linspace(-3, s.wide + 3, 41) * s.sigma / math.sqrt(d)) / c
+    played = c * m[:, None] + s.sigma * np.sqrt(1 - m**2)[:, None] * x
+    return pd.DataFrame({"width": width, "d": d, "m": m, "loss": (f(played) - f(c)) ** 2 @ weights})
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    drifts = {
-        key: estimate(rows["drift"]) for key, rows in data["drift"].groupby(["link", "sigma"], sort=False)
-    }
-    turn = {
-        link: _turns_positive({sigma: drifts[link, sigma] for sigma in s.sigmas})
-        for link in (s.link, s.control_link)
-    }
-    predicted = math.sqrt(1 - s.turning_point**2)
-    # Noise in Z blurs the last stretch before m = 1, whatever the link.
-    falls = {
-        sigma: (np.diff(rows["loss"]) < 0).all()
-        for sigma, rows in data["loss"].query("m <= 0.9").groupby("sigma")
-    }
-    hermite = {
-        link: estimate(rows["coefficient"]) for link, rows in data["hermite"].groupby("link", sort=False)
-    }
-    terms = sweeps(data["linear_term"], "p", "coefficient", statistic=np.mean)
-    claims = [
-        provisional(
-            id="sec5.monotonicity",
-            source="paper, Section 5",
-            statement="The population loss falls with $m$, and SGD climbs, "
-            r"only if $f$ is monotone on $[0, \sqrt{1-\sigma^2}]$.",
-            quantity="the σ above which the counterexample's drift is positive",
-            target=near(predicted, tolerances.sigma),
-            measured={f"d = {s.d}, m = {s.m:g}": turn[s.link]},
-            controls={f"the monotone link {s.control_link}": turn[s.control_link]},
-            provided={
-                f"at σ = {sigma:g} the loss {'falls' if sigma > predicted else 'does not fall'} "
-                "throughout": fell == (sigma > predicted)
-                for sigma, fell in falls.items()
-            },
-            figure="monotonicity",
-            note="Above that σ the link falls on the whole stretch, which serves as well as rising.",
+    timed = split(data["climb"], "width")
+    rows = data["climb"].assign(passed=np.isfinite(data["climb"]["pulls"])).drop(columns="pulls")
+    losses = pd.concat(_loss(s, width, d) for width in (s.wide, s.narrow) for d in s.dims.leap)
+    falls = losses.groupby(["width", "d"])["loss"].is_monotonic_decreasing
+    claim = Claim(
+        id="sec5.monotonicity",
+        source="paper, Section 5",
+        statement=f"A dip in $f$ that is {s.wide:g} times "
+        r"$\sigma/\sqrt{d}$ wide stops the population loss from falling with $m$, and stops SGD.",
+        quantity=f"share of runs that reach m ≥ {s.level:g}",
+        target=at_most(0, tolerances.share_of_runs),
+        check=lambda runs: share(runs["passed"]),
+        runs=rows[rows["width"] == s.wide],
+        by=["engine", "d"],
+        controls={f"a dip {s.narrow:g} times σ/√d wide": rows[rows["width"] == s.narrow]},
+        engines_agree=engines_agree(
+            {"the time to pass the narrow dip": Sweep(timed[s.narrow], "pulls")}, tolerances.engines_agree
         ),
-        provisional(
-            id="sec5.information-exponent",
-            source="paper, Section 5 and Remark 5.2",
-            statement="Every monotone link has information exponent 1, "
-            "yet for $x^p$ the loss's linear term scales as $d^{-p}$.",
-            quantity="exponent of d in the linear term, plus p",
-            target=near(0, tolerances.exponent),
-            measured={f"x^{p}": interval(sweep.growth() + p) for p, sweep in terms.items()},
-            controls={
-                f"x^{s.powers[1]} against d^-{s.powers[0]}": interval(
-                    terms[s.powers[1]].growth() + s.powers[0]
-                )
-            },
-            provided={
-                f"the first Hermite coefficient of {link} is {found}, not 0": found.low > 0
-                for link, found in hermite.items()
-            },
-            figure="information_exponent",
-        ),
-    ]
-    tables = {
-        "drift_by_sigma": estimates(drifts, "link", "sigma"),
-        "hermite": estimates(hermite, "link"),
-        "linear_term": tabulate(terms, "p"),
-    }
-    return Findings(claims, tables)
+        provided={
+            "at every d the loss rises somewhere in the wide dip": not falls[s.wide].any(),
+            "at every d it falls throughout the narrow one": bool(falls[s.narrow].all()),
+        },
+        figure="monotonicity",
+        note=f"The link has slope 1, but -1 in a dip that starts at {s.dip_at:g}. Here σ = {s.sigma:g} and "
+        f"η = {s.rate:g}/d, and runs last {s.horizon:g}·d/(η σ²) pulls. The control shows that SGD does "
+        "not need a link that is monotone.",
+    )
+    keys = ["d", "engine", "width"]
+    passes = estimates({key: share(runs["passed"]) for key, runs in split(rows, keys).items()}, *keys)
+    return Findings([claim], {"dips_passed": passes, "loss_near_a_dip": losses.query("d == d.max()")})

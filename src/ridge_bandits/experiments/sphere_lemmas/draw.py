@@ -8,7 +8,7 @@ from ridge_bandits.experiments.sphere_lemmas import Settings
 
 def sphere_lemmas(data: Results, s: Settings, findings: Findings) -> Figure:
     """Both sides of each lemma as a ratio, from sampled d-vectors, with 95% intervals. Lemma B.4 predicts 1.
-    Lemma B.5 predicts at most 1, except for the concave control √t.
+    Lemma B.5 predicts at most 1, except for √t, which is concave.
     """
     figure, axes = plots.canvas(2)
     panels = [

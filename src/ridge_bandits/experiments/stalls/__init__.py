@@ -1,14 +1,20 @@
 """Two settings in which the talk proves that learning stalls, and one that it leaves open."""
 
-from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Positive, Range, Runs
+from typing import Annotated
+
+from pydantic import Field
+
+from ridge_bandits.evidence.settings import Block, Count, Dim, ExponentTolerance, Positive, Range, Runs, Whole
 
 
 class Settings(Block):
-    link: LinkText
+    p: Annotated[Whole, Field(ge=2, le=4)]
     dims: Range[Dim]
     oracle_runs: Runs
     allowance: Positive
-    arms_dims: Range[Dim]
+    arms_dims: Range[Dim]  # with `many_arms` times d^p arms
+    many_arms: Positive
+    few_arms_dims: Range[Dim]  # with d arms
     arms_runs: Runs
     ids_dims: Range[Dim]
     ids_particles: Count
@@ -16,4 +22,4 @@ class Settings(Block):
 
 
 class Tolerances(Block):
-    exponent: Positive
+    exponent: ExponentTolerance

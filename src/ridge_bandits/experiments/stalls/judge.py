@@ -1,83 +1,81 @@
-from itertools import product
+from functools import partial
 
-from ridge_bandits.evidence.claims import Findings
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval
-from ridge_bandits.evidence.sweeps import Sweep, sweeps, tabulate
-from ridge_bandits.evidence.targets import Target, at_least
+from ridge_bandits.evidence.sweeps import Sweep, split, sweeps, tabulate
+from ridge_bandits.evidence.targets import Target
 from ridge_bandits.experiments.stalls import Settings, Tolerances
 from ridge_bandits.model.talk_bounds import mean_square
 
 
-def _over_the_information_bound(sweep: Sweep, power: int, d: int) -> Estimate:
-    """On x², naming θ* among K arms half of the time takes at least (1 - 2/K)² / (1/K + μ) pulls."""
-    return interval(sweep.points[d] * (1 / d**power + mean_square("x^2", d)) / (1 - 2 / d**power) ** 2)
+def _over_the_information_bound(p: int, runs: pd.DataFrame) -> pd.DataFrame:
+    """A pull tells about ρ = 1/K + μ nats at most. For large d, 1/ρ is min(K, d^p) up to a constant."""
+    bound = 1 / (1 / runs["K"] + runs["d"].map(partial(mean_square, f"x^{p}")))
+    return runs.assign(bound=bound, ratio=runs["pulls"] / bound)
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     def stall(d: int) -> float:
-        return d / mean_square(s.link, d)
+        return d / mean_square(f"x^{s.p}", d)
 
-    oracles = sweeps(data["oracle_model"], ["oracle", "learner"], "pulls")
-    arms = sweeps(data["finite_arms"], ["link", "arms"], "pulls")
-    ids = Sweep(data["ids"], "pulls")
+    target = at_least(0, tolerances.exponent)
+    lower_bound = partial(Claim, target=target, kind="lower bound", rivals=neighbours(target))
+    searches = _over_the_information_bound(s.p, data["finite_arms"])
+    oracles, arms = split(data["oracle_model"], "oracle"), split(searches, "role")
+    raw = Sweep(arms["real"].query("arms == 'many'"), "pulls", statistic=np.mean).exponent()
     claims = [
-        provisional(
+        lower_bound(
             id="talk.oracle",
             source="talk, lower bound for the oracle model",
-            statement="A learner that sees only a regression oracle stalls as long as UCB does.",
-            quantity="exponent of d in the median stall over d / E f(X)²",
-            target=at_least(0, tolerances.exponent),
-            kind="lower bound",
+            statement=f"On $x^{s.p}$, a learner that hears only a regression oracle needs a multiple of "
+            r"$d/\mu$ pulls to find $\theta^\star$, as UCB does. Here $\mu = \mathrm{E} f(X)^2$.",
+            quantity="exponent of d in the estimate's median burn-in over d/μ",
+            check=lambda runs: Sweep(runs, "pulls").exponent(over=stall),
+            runs=oracles["withholding"],
+            controls={"an oracle that is truthful from the start": oracles["truthful"]},
             figure="stalls",
-            measured={
-                learner: sweep.exponent(over=stall)
-                for (kind, learner), sweep in oracles.items()
-                if kind == "improper"
-            },
-            controls={
-                "an oracle that must output a unit vector": oracles["proper", "narrow UCB"].exponent(
-                    over=stall
-                )
-            },
-            note=f"The oracle predicts f(0) until its squared errors reach {s.allowance:g}·d. "
-            "It needs to be improper.",
+            note=f"The oracle predicts with θ̂ = 0 until its squared errors reach {s.allowance:g}·d, and "
+            "with θ* after that. The learner is least squares on uniform actions. A wait of about d/μ "
+            "follows from the construction; what is measured is that a learner then arrives, "
+            "and at no earlier time.",
         ),
-        provisional(
+        lower_bound(
             id="talk.finite-arms",
             source="talk, lower bound for finite actions",
-            statement=r"With $K = \mathrm{poly}(d)$ arms, finding $\theta^\star$ still costs "
-            r"$\min(K, 1/f(1/\sqrt{d})^2)$ pulls.",
-            quantity="median pulls over the bound with its constant, for x²",
-            target=at_least(1),
-            measured={
-                f"K = d^{power}, d = {d}": _over_the_information_bound(arms["x^2", power], power, d)
-                for power, d in product((1, 3), s.arms_dims)
-            },
-            controls={
-                "ten times the signal": _over_the_information_bound(arms["10x^2", 3], 3, s.arms_dims[-1])
-            },
-            kind="lower bound",
+            statement=f"On $x^{s.p}$ with $K = d$ or $d^{s.p}/{1 / s.many_arms:g}$ arms, finding "
+            r"$\theta^\star$ needs a multiple of $1/(1/K + \mu)$ pulls. At large $d$ that is "
+            r"$\min(K, 1/f(1/\sqrt{d})^2)$.",
+            quantity="exponent of d in the mean pulls over the bound",
+            check=lambda runs: Sweep(runs, "ratio", statistic=np.mean).exponent(),
+            runs=arms["real"],
+            by=["arms"],
+            controls={"noise of deviation f(1/√d)": arms["quiet"]},
             figure="finite_arms",
-            note="The learner keeps the exact posterior, and pulls its most probable arms.",
+            note="The learner keeps the exact posterior, and pulls its most probable arms. With many arms, "
+            f"from d = {s.arms_dims[0]} to {s.arms_dims[-1]}, the raw exponent is {raw}.",
         ),
-        provisional(
+        Claim(
             id="talk.ids",
             source="talk, further questions",
-            statement="Does information-directed sampling pay the $d^{p+1}$ that its known bound allows?",
-            quantity=f"exponent of d in the median burn-in on {s.link}",
-            target=Target(float(exponent([1e4, 1e6], [stall(10**4), stall(10**6)]).round(1))),
-            measured={f"d from {s.ids_dims[0]} to {s.ids_dims[-1]}": ids.exponent()},
+            statement="How long is the burn-in of the slide's rule, which plays the most informative action? "
+            "The talk's known bound for it is $d^{p+1}$.",
+            quantity=f"exponent of d in the estimate's median burn-in on x^{s.p}",
+            target=Target(s.p + 1),
             kind="open",
+            check=lambda runs: Sweep(runs, "pulls").exponent(),
+            runs=data["ids"],
             figure="stalls",
-            note=f"The posterior is {s.ids_particles} particles, and d is small: "
-            "a burn-in this short is partly luck, which steepens the slope.",
+            note=f"The posterior is {s.ids_particles} particles, information is taken as the variance of the "
+            f"mean reward, and the maximum is over 49 candidates. At d from {s.ids_dims[0]} to "
+            f"{s.ids_dims[-1]} a short burn-in is partly luck, which steepens the slope.",
         ),
     ]
-    curves = {f"{kind} oracle, {learner}": sweep for (kind, learner), sweep in oracles.items()} | {"IDS": ids}
-    table = tabulate(curves, "setting")
-    return Findings(
-        claims,
-        {"stalls": table.assign(bound=table["d"].map(stall)), "finite_arms": tabulate(arms, "link", "arms")},
-    )
+    by_oracle = sweeps(data["oracle_model"], "oracle", "pulls")
+    curves = {f"{oracle} oracle": sweep for oracle, sweep in by_oracle.items()}
+    table = tabulate(curves | {"most informative action": Sweep(data["ids"], "pulls")}, "setting")
+    by_arms = tabulate(sweeps(searches, ["role", "arms"], "pulls", statistic=np.mean), "role", "arms")
+    by_arms = by_arms.merge(searches[["arms", "d", "K", "bound"]].drop_duplicates())
+    return Findings(claims, {"stalls": table.assign(bound=table["d"].map(stall)), "finite_arms": by_arms})

@@ -1,21 +1,35 @@
-"""The talk's lower bound: no learner's correlation passes a curve that the link determines."""
+"""The talk's lower bounds: no learner arrives before a curve, or an integral, that the link determines."""
 
 from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import Block, Count, Dim, LinkText, Positive, Runs, Share, Some
+from ridge_bandits.evidence.settings import (
+    Block,
+    Dim,
+    LinkText,
+    Positive,
+    Range,
+    Reach,
+    Runs,
+    Share,
+    Some,
+    SweepTolerances,
+)
 
 
 class Settings(Block):
     links: Some[LinkText]
+    dims: Reach
     lopsided_link: LinkText
-    d: Annotated[Dim, Field(le=2**14)]
+    lopsided_dims: Range[Annotated[Dim, Field(le=2**14)]]
     c: Positive
     delta: Share
-    looks: Count
+    level: Share
     runs: Runs
+    compared_runs: Runs
+    lopsided_runs: Runs
 
 
-class Tolerances(Block):
-    """None: the theorem's own probability, looks × δ, is the bar."""
+class Tolerances(SweepTolerances):
+    pass

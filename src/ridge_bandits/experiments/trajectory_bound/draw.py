@@ -1,29 +1,29 @@
-import numpy as np
+from operator import itemgetter
+
 from matplotlib.figure import Figure
 
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.trajectory_bound import Settings
-from ridge_bandits.model.talk_bounds import lower_trajectory
 
 
 def trajectory_bound(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each learner's median correlation, with 80% of runs, under the talk's curve. On the link that is linear
-    below 0 and cubic above, uniform actions pass the curve as printed, but not the corrected one.
+    """A learner's median time to arrive, over each lower bound. A true bound predicts a ratio that does not
+    fall with d; a curve also predicts one above 1. The learner is adaptive SGD, but on the lopsided link it
+    plays uniform actions. Hollow markers are from the leap engine; bars are 95% intervals.
     """
-    figure, axes = plots.canvas(2, sharey=True)
-    for ax, link, title in zip(
-        axes, [s.links[0], s.lopsided_link], [plots.plain(s.links[0]), "the lopsided link"], strict=True
-    ):
-        paths = data["paths"].query("link == @link and t > 0")
-        for series, (learner, rows) in enumerate(paths.groupby("learner", sort=False)):
-            plots.band(ax, rows, "m", series, learner)
-        t = np.geomspace(1, paths["t"].max(), 400)
-        for series, name in enumerate(["corrected bound", "bound as printed"]):
-            plots.guide(
-                ax, t, lower_trajectory(link, s.d, t, s.c, s.delta, as_printed=bool(series)), name, series
-            )
-        plots.finish(ax, "pulls $t$", "correlation", f"{title}, $d$ = {s.d}", log="x")
-    plots.legend_below(figure, 3)
+    figure, axes = plots.canvas(3, aspect=1.1)
+    table = findings.tables["lower_bounds"].replace({"link": {s.lopsided_link: "x below 0, x^3 above"}})
+    titles = {
+        "integral": "the integral",
+        "curve": "the curve, with max|f(±ε)|",
+        "printed": "the curve as printed",
+    }
+    for ax, (bound, title) in zip(axes, titles.items(), strict=True):
+        plots.curves(ax, table[table["d"] >= s.lopsided_dims[0]], "link", over=itemgetter(bound))
+        if bound != "integral":
+            plots.guide(ax, [s.lopsided_dims[0], s.dims.leap[-1]], 1, "the bound")
+        plots.finish(ax, "dimension $d$", "pulls over the bound", title)
+    plots.legend_below(figure)
     return figure

@@ -1,40 +1,101 @@
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import Estimate, share
-from ridge_bandits.evidence.sweeps import estimates, label
-from ridge_bandits.evidence.targets import at_most
+from ridge_bandits.evidence.statistics import Estimate, estimate, median
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.experiments.trajectory_bound import Settings, Tolerances
-from ridge_bandits.model.talk_bounds import lower_trajectory
+from ridge_bandits.model.talk_bounds import lower_arrival, lower_integral
+
+Bound = Callable[[str, int], float]  # of the link and d
+
+
+def _ratios(runs: pd.DataFrame, bound: Bound) -> pd.Series:
+    return runs["pulls"] / runs.groupby(["link", "d"])["d"].transform(lambda own: bound(*own.name))
+
+
+def _at_the_largest_d(runs: pd.DataFrame, bound: Bound) -> Estimate:
+    return estimate(_ratios(runs.query("d == d.max()"), bound), median)
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    def crossings(link: str, rows: pd.DataFrame, as_printed: bool = False) -> Estimate:
-        curve = lower_trajectory(link, s.d, rows["t"].to_numpy(), s.c, s.delta, as_printed)
-        return share((rows["m"] > curve).groupby(rows["run"]).any())
+    target = at_least(0, tolerances.exponent)
+    bounds: dict[str, Bound] = {
+        "integral": partial(lower_integral, target=s.level),
+        "curve": partial(lower_arrival, level=s.level, c=s.c, delta=s.delta),
+        "printed": partial(lower_arrival, level=s.level, c=s.c, delta=s.delta, as_printed=True),
+    }
 
-    groups = dict(list(data["paths"].groupby(["link", "learner"], sort=False)))
-    found = {key: crossings(key[0], rows) for key, rows in groups.items()}
-    claim = provisional(
-        id="talk.lower-bound",
-        source="talk, formal lower bound",
-        statement=r"No learner passes $\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) f(\varepsilon_t)^2$, "
-        r"once $f(\varepsilon)$ is read as $\max|f(\pm\varepsilon)|$.",
-        quantity="share of runs whose estimate ever passes the curve",
-        target=at_most(s.looks * s.delta),
-        measured={label(key): value for key, value in found.items()},
-        controls={
-            "the curve as printed, on the lopsided link": crossings(
-                s.lopsided_link, groups[s.lopsided_link, "uniform actions"], as_printed=True
-            )
-        },
-        kind="lower bound",
-        figure="trajectory_bound",
-        note=f"The constant c = {s.c:g} is what a Gaussian tail needs, "
-        f"and δ = {s.delta:g} for each of {s.looks} looks at the "
-        "estimate. As printed the bound fails: a link that is steep below 0 teaches a learner from that "
-        "side.",
-    )
-    return Findings([claim], {"trajectory_crossings": estimates(found, "link", "learner")})
+    def claim(rows: pd.DataFrame, bound: str, **wording: Any) -> Claim:
+        by_role = split(rows[rows["d"] >= tolerances.fit_from], "role")
+        return Claim(
+            target=target,
+            kind="lower bound",
+            check=lambda runs: Sweep(runs.assign(ratio=_ratios(runs, bounds[bound])), "ratio").exponent(),
+            runs=by_role["real"],
+            by=["link"],
+            controls={"noise of variance 1/d": by_role["quiet"]},
+            rivals=neighbours(target),
+            figure="trajectory_bound",
+            **wording,
+        )
+
+    sgd, uniform = data["adaptive_sgd"], data["uniform_actions"]
+    real = pd.concat([sgd, uniform.assign(engine="play")]).query("role == 'real'")
+    agree = engines_agree(sweeps(sgd.query("role == 'real'"), "link", "pulls"), tolerances.engines_agree)
+    earliest = _ratios(real[real["d"] >= tolerances.fit_from], bounds["curve"]).min()
+    beaten = _at_the_largest_d(uniform.query("role == 'real'"), bounds["printed"])
+    fastest = "The learner is adaptive SGD, our fastest at large d, timed on its estimate's first passage."
+    constants = f"The constant c = {s.c:g} is what a Gaussian tail needs, and δ = {s.delta:g}."
+    over_the_curve = f"exponent of d in the median time to {s.level:g}, over the curve's"
+    claims = [
+        claim(
+            sgd,
+            "integral",
+            id="talk.lower-integral",
+            source="talk, main lower bound",
+            statement=r"A learner needs a multiple of $d \int d(x^2)/f(x)^2$ pulls to "
+            "reach correlation $1/2$.",
+            quantity=f"exponent of d in the median time to {s.level:g}, over the integral",
+            engines_agree=agree,
+            note=f"{fastest} On x² it pays a factor log d that the bound does not have.",
+        ),
+        claim(
+            sgd,
+            "curve",
+            id="talk.lower-bound",
+            source="talk, formal lower bound",
+            statement=r"No learner arrives before $\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) "
+            r"f(\varepsilon_t)^2$ does, once $f(\varepsilon)$ is read as $\max|f(\pm\varepsilon)|$.",
+            quantity=over_the_curve,
+            engines_agree=agree,
+            provided={
+                f"the earliest run, on the lopsided link too, takes {earliest:.3g} times the curve's time": (
+                    earliest >= 1
+                )
+            },
+            note=f"{fastest} {constants} The theorem leaves c open, so this tests how the curve scales. As "
+            "ε₁ has a factor log(1/δ), the curve is early by a large constant.",
+        ),
+        claim(
+            uniform,
+            "printed",
+            id="talk.lower-bound-printed",
+            source="talk, formal lower bound",
+            statement=r"No learner arrives before that curve with $f(\varepsilon)$ as on the slide, on a "
+            "link that is $x$ below 0 and $x^3$ above.",
+            quantity=over_the_curve,
+            expect_contradicted=True,
+            note=f"Uniform actions learn from the side where the link is steep. At d = {s.lopsided_dims[-1]} "
+            f"they take {beaten} of the curve's time, and the exponent says that no other c would mend it. "
+            f"{constants} The link meets the talk's assumptions.",
+        ),
+    ]
+    table = tabulate(sweeps(real, "link", "pulls"), "link")
+    for name, bound in bounds.items():
+        table[name] = [bound(row.link, row.d) for row in table.itertuples()]
+    return Findings(claims, {"lower_bounds": table})

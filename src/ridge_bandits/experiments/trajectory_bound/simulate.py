@@ -1,20 +1,21 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ridge_bandits.engines.simulation import simulate
+from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.trajectory_bound import Settings
-from ridge_bandits.learners.direction_search import DirectionSearch
-from ridge_bandits.learners.play import play
+from ridge_bandits.learners.play import games
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.talk_bounds import lower_trajectory
+from ridge_bandits.model.talk_bounds import lower_integral
+
+_HORIZON = 100  # times the lower integral and log d, after which a run is censored
+_LOPSIDED_ROUNDS = 6  # times d, likewise
 
 
 class FirstMoment(Learner):
@@ -32,22 +33,32 @@ class FirstMoment(Learner):
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for link, learner in product(
-        [*s.links, s.lopsided_link], ["adaptive SGD", "direction search", "uniform actions"]
-    ):
-        yield Point(paths, link=link, learner=learner)
+    for link in s.links:
+        for at in s.dims.pairs():
+            yield Point(adaptive_sgd, link=link, role="real", **at)
+        for d in s.dims.leap[-2:]:
+            yield Point(adaptive_sgd, link=link, role="quiet", engine="leap", d=d)
+    for role, dims in {"real": s.lopsided_dims, "quiet": s.lopsided_dims[:2]}.items():
+        for d in dims:
+            yield Point(uniform_actions, link=s.lopsided_link, role=role, d=d)
 
 
-def paths(s: Settings, seed: int, link: str, learner: str) -> pd.DataFrame:
-    """Until the curve, as printed, reaches 1."""
-    times = np.geomspace(1, 1e30, 3000)
-    horizon = math.ceil(
-        times[(lower_trajectory(link, s.d, times, s.c, s.delta, as_printed=True) < 1).argmin()]
-    )
-    looks = np.geomspace(1, horizon, s.looks)[:-1]
-    if learner == "adaptive SGD":
-        return simulate(link, s.d, "adaptive", s.runs, "random", seed, "exact", horizon=horizon, points=looks)
-    factory = (
-        DirectionSearch if learner == "direction search" else partial(FirstMoment, batch=1 + horizon // s.d)
-    )
-    return play(factory, link, s.d, horizon, s.runs, seed, points=looks)
+def _noise(role: str, d: int) -> float:
+    return d**-0.5 if role == "quiet" else 1.0
+
+
+def adaptive_sgd(s: Settings, seed: int, link: str, role: str, engine: str, d: int) -> dict[str, Any]:
+    runs = s.compared_runs if d in s.dims.exact else s.runs
+    options: dict[str, Any] = {"m1": "random", "seed": seed, "engine": engine, "noise": _noise(role, d)}
+    horizon = math.ceil(_HORIZON * lower_integral(link, d, s.level) * math.log(d))
+    return {"pulls": first_passage(s.level, link, d, "adaptive", runs, horizon=horizon, **options)}
+
+
+def uniform_actions(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
+    """Batches are as long as still leaves noise, not the choice of actions, in charge."""
+    noise, found = _noise(role, d), []
+    factory = partial(FirstMoment, batch=math.ceil(d * noise**2))
+    for bandit, learner in games(factory, link, d, s.lopsided_runs, seed, noise=noise):
+        rounds = bandit.rounds(learner, 1e100, _LOPSIDED_ROUNDS * d)
+        found.append(next((t for t, *_ in rounds if bandit.correlation(learner) >= s.level), math.inf))
+    return {"pulls": np.array(found, dtype=float)}

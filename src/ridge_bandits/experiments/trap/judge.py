@@ -30,8 +30,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         r"SGD keeps $m \le 0.2$ with probability $1 - \delta$.",
         quantity="share of runs that escape",
         target=at_most(s.delta),
-        check=lambda runs: {f"T = {t:g}": share(rows["escaped"]) for t, rows in runs.groupby("horizon")},
+        check=lambda runs: share(runs["escaped"]),
         runs=by_role["stated"],
+        by=["horizon"],
         controls={f"the monotone link {s.control_link}": by_role["control"]},
         figure="trap",
         note=f"Here c = {s.c:g} and δ = {s.delta:g}. At T = {longest:g} the trap stops holding at η = "

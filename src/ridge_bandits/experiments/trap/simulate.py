@@ -13,9 +13,9 @@ def plan(s: Settings) -> Iterator[Point]:
     for horizon in s.horizons:
         stated = s.c / math.log(horizon / s.delta)
         yield Point(escapes, role="stated", link=s.link, horizon=horizon, eta=stated)
+        yield Point(escapes, role="control", link=s.control_link, horizon=horizon, eta=stated)
         for eta in s.etas:
             yield Point(escapes, role="sweep", link=s.link, horizon=horizon, eta=eta)
-    yield Point(escapes, role="control", link=s.control_link, horizon=horizon, eta=stated)
 
 
 def escapes(s: Settings, seed: int, role: str, link: str, horizon: float, eta: float) -> dict[str, Any]:

@@ -18,6 +18,7 @@ class Settings(Block):
     d: Dim
     target: Share
     confidence: Share
+    speedup: Positive
     adaptive_pulls: Pulls
     runs: Runs
     scaling_links: dict[LinkText, Positive]
@@ -27,4 +28,3 @@ class Settings(Block):
 
 class Tolerances(SweepTolerances):
     share_of_runs: Share
-    speedup: Positive

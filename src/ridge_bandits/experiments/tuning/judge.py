@@ -2,82 +2,86 @@ import math
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
-from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.provisional import provisional
-from ridge_bandits.evidence.statistics import interval, resample, share
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, sweeps, tabulate
-from ridge_bandits.evidence.targets import at_least, near
+from ridge_bandits.evidence.statistics import Estimate, interval, resample, share
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split, sweeps, tabulate
 from ridge_bandits.experiments.tuning import Settings, Tolerances
 
 
+def _scaling(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    fitted, target = split(rows[rows["d"] >= tolerances.fit_from], "schedule"), near(0, tolerances.exponent)
+
+    def errors(runs: pd.DataFrame) -> dict[str, Estimate]:
+        late, p = runs.dropna(subset="growth"), s.scaling_links[runs["link"].iloc[0]]
+        return {
+            "burn-in in d": interval(Sweep(runs, "pulls").growth() - p),
+            "regret in d": Sweep(late, "constant", statistic=np.mean).exponent(),
+            "regret in T": interval(np.log(resample(late["growth"])) / math.log(100) - 0.5),
+        }
+
+    return Claim(
+        id="beyond.adaptive-scaling",
+        source="this project",
+        statement=r"Untouched, the adaptive schedule achieves burn-in $d^p$ and regret $d\sqrt{T}$ on "
+        "other links.",
+        quantity="exponents, less their predictions",
+        target=target,
+        kind="upper bound",
+        check=errors,
+        runs=fitted["adaptive"],
+        by=["link"],
+        controls={"its first η and σ, never steered": fitted["unsteered"]},
+        rivals=neighbours(target),
+        engines_agree=engines_agree(
+            sweeps(rows.query("schedule == 'adaptive'"), "link", "pulls"), tolerances.engines_agree
+        ),
+        figure="adaptive_scaling",
+    )
+
+
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    ends = {
-        name: rows[rows["t"] == rows["t"].max()]
-        for name, rows in data["paths"].groupby("schedule", sort=False)
-    }
-    success = {name: share(rows["m"] >= s.target) for name, rows in ends.items()}
+    def success(runs: pd.DataFrame) -> Estimate:
+        return share(runs["m"] >= s.target)
+
+    ends = {name: rows.query("t == t.max()") for name, rows in split(data["paths"], "schedule").items()}
     pulls = {name: float(rows["t"].iloc[0]) for name, rows in ends.items()}
     speedup = pulls["authors"] / pulls["tuned"]
-    authors = data["paths"].query("schedule == 'authors'")
-    early = authors[authors["t"] == authors.loc[authors["t"] >= pulls["tuned"], "t"].min()]
-
-    rows = data["scaling"]
-    burn_in = sweeps(rows, "link", "pulls")
-    leaps = rows[rows["engine"] == "leap"]
-    errors = {
-        f"{link}: burn-in in d": interval(burn_in[link].growth(tolerances.fit_from) - p)
-        for link, p in s.scaling_links.items()
-    }
-    for link, own in leaps.groupby("link", sort=False):
-        errors[f"{link}: regret in d"] = Sweep(own, "constant", statistic=np.mean).exponent(
-            tolerances.fit_from
-        )
-        errors[f"{link}: regret in T"] = interval(np.log(resample(own["growth"])) / math.log(100) - 0.5)
-    first, power = next(iter(s.scaling_links.items()))
-
     succeeds = partial(
-        provisional,
+        Claim,
         source="this project",
         quantity=f"share of fresh runs that end with m ≥ {s.target:g}",
         target=at_least(s.confidence, tolerances.share_of_runs),
+        kind="upper bound",
+        check=success,
         figure="tuning",
     )
     claims = [
         succeeds(
             id="beyond.tuned",
-            statement=f"A tuned schedule succeeds with {tolerances.speedup:g} times fewer pulls than the "
-            "authors' takes.",
-            measured={f"{pulls['tuned']:,.0f} pulls": success["tuned"]},
-            controls={"the authors' schedule, cut to that length": share(early["m"] >= s.target)},
-            provided={f"it is {speedup:.2f} times shorter": speedup >= tolerances.speedup},
-            note=f"It takes {pulls['tuned']:,.0f} pulls. The authors' takes {pulls['authors']:,.0f}, "
-            f"and succeeds in {success['authors']}.",
+            statement=f"A tuned schedule succeeds with {s.speedup:g} times fewer pulls "
+            "than the authors' takes.",
+            runs=ends["tuned"],
+            controls={f"the authors' schedule, {s.speedup:g} times as fast": ends["authors, compressed"]},
+            provided={f"it is {speedup:.2f} times shorter": speedup >= s.speedup},
+            note=f"On {s.link} at d = {s.d} it takes {pulls['tuned']:,.0f} pulls. The authors' takes "
+            f"{pulls['authors']:,.0f}, and succeeds in {success(ends['authors'])}.",
         ),
         succeeds(
             id="beyond.adaptive",
-            statement="A schedule steered by the rewards alone needs no horizon and no initial test.",
-            measured={f"{s.adaptive_pulls:,.0f} pulls from a uniform start": success["adaptive"]},
-            controls={"its first η and σ, never steered": success["its first stage, unsteered"]},
-            note=f"Runs start uniformly, and take {s.adaptive_pulls:,.0f} pulls.",
+            statement="A schedule steered by the rewards alone succeeds with no horizon and no initial test.",
+            runs=ends["adaptive"],
+            controls={"its first η and σ, never steered": ends["unsteered"]},
+            note=f"On {s.link} at d = {s.d}, runs start uniformly and take {s.adaptive_pulls:,.0f} pulls.",
         ),
-        provisional(
-            id="beyond.adaptive-scaling",
-            source="this project",
-            statement=r"Untouched, the adaptive schedule keeps burn-in $d^p$ and regret $d\sqrt{T}$ on "
-            "other links.",
-            quantity="exponents, less their predictions",
-            target=near(0, tolerances.exponent),
-            measured=errors,
-            controls={
-                f"{first} against d^{power + 1:g}": interval(
-                    burn_in[first].growth(tolerances.fit_from) - power - 1
-                )
-            },
-            provided=engines_agree(burn_in, tolerances.engines_agree),
-            figure="adaptive_scaling",
-        ),
+        _scaling(data["scaling"], s, tolerances),
     ]
-    summary = estimates(success, "schedule").assign(pulls=list(pulls.values()))
-    return Findings(claims, {"schedule_success": summary, "adaptive_burn_in": tabulate(burn_in, "link")})
+    summary = estimates({name: success(runs) for name, runs in ends.items()}, "schedule")
+    burn_in = sweeps(data["scaling"].query("schedule == 'adaptive'"), "link", "pulls")
+    tables = {
+        "schedule_success": summary.assign(pulls=list(pulls.values())),
+        "adaptive_burn_in": tabulate(burn_in, "link"),
+    }
+    return Findings(claims, tables)

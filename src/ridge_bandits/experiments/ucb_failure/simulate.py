@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ridge_bandits.engines.procedure import tested_then_traced
-from ridge_bandits.engines.settling import fine_times, of_actions, sgd_burn_in
+from ridge_bandits.engines.settling import burn_in_trace, fine_times, of_actions, of_estimate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.ucb_failure import Power, Settings
 from ridge_bandits.learners.audit import audited_burn_in
@@ -21,6 +21,7 @@ from ridge_bandits.model.links import as_link
 from ridge_bandits.model.named_schedules import named_schedule
 
 _ALL_RUNS_UP_TO = 64  # beyond this d a run costs more and varies less, so runs fall as 1/d
+_ADAPTIVE_HORIZON = 16  # times the other learners', over d
 _SGD_HORIZON = 8  # times its schedule's length
 
 
@@ -118,7 +119,9 @@ def least_squares(s: Settings, seed: int, p: int, d: int, diversity: float) -> d
 
 
 def adaptive_sgd(s: Settings, seed: int, p: int, d: int) -> dict[str, Any]:
-    return sgd_burn_in(f"x^{p}", d, "adaptive", s.baseline_runs, seed, 1e3 * d**p, s.level, engine="exact")
+    horizon = math.ceil(_horizon(s, p, d) * _ADAPTIVE_HORIZON / d)
+    runs = burn_in_trace(f"x^{p}", d, "adaptive", s.baseline_runs, horizon, seed=seed, engine="exact")
+    return {"pulls": of_estimate(runs, d, s.level), "engine": runs.engine}
 
 
 def paper_sgd(s: Settings, seed: int, role: str, p: int, d: int, rate: float, engine: str) -> dict[str, Any]:

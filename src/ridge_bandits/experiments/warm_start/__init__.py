@@ -4,13 +4,24 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Pulls, Range, Runs, Share, Some
+from ridge_bandits.evidence.settings import (
+    Block,
+    Dim,
+    ExponentTolerance,
+    LinkText,
+    Pulls,
+    Range,
+    Runs,
+    Share,
+    Some,
+)
 
 
 class Settings(Block):
     links: Annotated[Some[LinkText], Field(min_length=2)]
     m1: Share
-    dims: Range[Dim]
+    dims: Range[Dim]  # UCB's
+    etc_dims: Range[Dim]
     etc_horizons: Range[Pulls]
     ucb_horizons: Range[Pulls]
     ucb_cap: Share
@@ -19,5 +30,5 @@ class Settings(Block):
 
 
 class Tolerances(Block):
-    exponent: Positive
+    exponent: ExponentTolerance
     slope_factor: Share

@@ -11,6 +11,7 @@ def warm_start(data: Results, s: Settings, findings: Findings) -> Figure:
     line. Explore-then-commit explores for n = d√T rounds.
     """
     figure, axes = plots.canvas(3, aspect=1.1)
+    dims = sorted({*s.dims, *s.etc_dims})
     panels = [
         ("etc_error", "explore-then-commit", "squared error over $d$", -0.5),
         ("etc_regret", "explore-then-commit", "regret over $d$", 0.5),
@@ -18,10 +19,11 @@ def warm_start(data: Results, s: Settings, findings: Findings) -> Figure:
     ]
     for ax, (name, title, quantity, power) in zip(axes, panels, strict=True):
         table = findings.tables[name]
-        plots.curves(ax, table, "d", "horizon", over=lambda rows: rows["d"], name="$d$ = {}")
+        for d, rows in table.groupby("d"):
+            plots.points(ax, rows, "horizon", dims.index(d), f"$d$ = {d}", over=d)
         plots.power_guide(
             ax, table.assign(value=table["value"] / table["d"]), power, "$∝ T^{±1/2}$", "horizon"
         )
         plots.finish(ax, "horizon $T$", quantity, title)
-    plots.legend_below(figure, 5)
+    plots.legend_below(figure, 6)
     return figure

@@ -5,6 +5,7 @@ from ridge_bandits.evidence.settings import (
     Count,
     Dim,
     LinkText,
+    Positive,
     Range,
     Reach,
     Runs,
@@ -14,11 +15,21 @@ from ridge_bandits.evidence.settings import (
 )
 
 
+class Constants(Block):
+    c: Positive
+    C: Positive
+
+
 class Settings(Block):
-    link: LinkText
+    convex_links: Some[LinkText]
+    linear_links: Some[LinkText]  # whose slope is bounded below
+    lemma_4_1: Constants
+    lemma_4_2: Constants
     dims: Reach
+    confidence: Share
     runs: Runs
     compared_runs: Runs
+    control_runs: Runs
     test_links: Some[LinkText]
     test_dims: Range[Dim]
     test_error: Share

@@ -3,6 +3,7 @@ from matplotlib.figure import Figure
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.sweeps import split
 from ridge_bandits.experiments.whole_procedure import Settings
 
 
@@ -23,19 +24,24 @@ def initial_test(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def whole_procedure(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The whole procedure over the leading term of Corollary 1.7's bound, which predicts that no curve keeps
-    rising, with the initial test's median share apart. Hollow markers are from the leap engine; bars are 95%
-    intervals.
+    """The whole procedure's cost over Corollary 1.7's bound, which predicts that no curve keeps rising; and
+    the initial test's share of the pulls of burn-in. Points are from the leap engine; bars are 95% intervals.
     """
-    figure, axes = plots.canvas(2)
-    for ax, name in zip(axes, ["pulls", "regret"], strict=True):
-        table = findings.tables[f"procedure_{name}"]
-        plots.curves(ax, table, "regime", over=lambda rows: rows["bound"], name="{} dominates")
-        test = table[(table["regime"] == "burn-in") & (table["engine"] == "leap")]
-        ax.plot(
-            test["d"], test["test_pulls"] / test["bound"], **plots.look(2), label="the test's pulls alone"
-        )
-        plots.guide(ax, s.dims.leap, (table["value"] / table["bound"]).max(), "a constant multiple")
-        plots.finish(ax, "dimension $d$", f"{name} over the leading term")
-    plots.legend_below(figure)
+    figure, axes = plots.canvas(3, 2, aspect=0.85, sharex=True)
+    table = split(findings.tables["procedure"], ["goal", "horizon"])
+    panels = [
+        ("exploration", "after burn-in", "pulls over the bound"),
+        ("exploration", "d times burn-in", "pulls over the bound"),
+        ("regret", "after burn-in", "regret over the bound"),
+        ("regret", "d times burn-in", "regret over the bound"),
+        ("regret", "d√T is √d burn-ins", "regret over the bound"),
+    ]
+    for ax, (goal, horizon, name) in zip([*axes[:2], *axes[3:]], panels, strict=True):
+        plots.curves(ax, table[goal, horizon], "link")
+        plots.finish(ax, "dimension $d$", name, horizon)
+    for series, rows in enumerate(split(table["exploration", "after burn-in"], "link").values()):
+        axes[2].plot(rows["d"], rows["tests_share"], **plots.look(series))
+    plots.finish(axes[2], "dimension $d$", "the test's share", "after burn-in")
+    axes[0].set_xticks(findings.tables["procedure"]["d"].unique())
+    plots.legend_below(figure, 5)
     return figure

@@ -4,74 +4,81 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ridge_bandits.engines.procedure import acceptance_threshold, whole_procedure
+from ridge_bandits.engines.procedure import acceptance_threshold, tested_then_traced, whole_schedule
 from ridge_bandits.evidence.points import Point
+from ridge_bandits.evidence.search import least
 from ridge_bandits.experiments.whole_procedure import Settings
-from ridge_bandits.model import sphere, theory
-from ridge_bandits.model.arguments import stream
+from ridge_bandits.model import sphere
+from ridge_bandits.model.arguments import Array, stream
 from ridge_bandits.model.links import as_link
+from ridge_bandits.model.named_schedules import named_schedule
+from ridge_bandits.model.noise import Noise
+from ridge_bandits.model.schedules import Schedule
+
+_DOUBLINGS = 20
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for link, d in product(s.test_links, s.test_dims):
-        yield Point(smallest_test, link=link, d=d)
-    for regime, at in product(["burn-in", "learning"], s.dims.pairs()):
-        yield Point(exploration, regime=regime, **at)
-        yield Point(regret, regime=regime, **at)
+    for link, d, role in product(s.test_links, s.test_dims, ["real", "control"]):
+        yield Point(smallest_test, link=link, role=role, d=d)
+    further = [d for d in s.dims.leap if d not in s.dims.exact]
+    for link, goal in product([*s.convex_links, *s.linear_links], ["exploration", "regret"]):
+        for d, engine in product(s.dims.exact, ["exact", "leap"]):
+            yield Point(procedure, link=link, goal=goal, role="compared", engine=engine, d=d)
+        for role, dims in {"real": further, "control": further[:2]}.items():
+            for d in dims:
+                yield Point(procedure, link=link, goal=goal, role=role, engine="leap", d=d)
 
 
-def smallest_test(s: Settings, seed: int, link: str, d: int) -> dict[str, Any]:
+def smallest_test(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
     """The least batch at which few enough accepted starts have m < 1/√d, and the pulls per accepted start."""
-    f, rng, found = as_link(link), stream(seed), []
+    f, noise = as_link(link), Noise(scale=d**0.25 if role == "control" else 1.0)
     threshold = acceptance_threshold(f, d)
-    for _ in range(s.test_batches):
-        m, noise = (
-            sphere.coordinate(d, rng, s.candidates_per_batch),
-            rng.standard_normal(s.candidates_per_batch),
-        )
-        margin, bad = f(m) - threshold, m < 1 / math.sqrt(d)
-        low, high = 0.0, 200.0
-        for _ in range(16):  # bisect on the log of the batch
-            accepted = margin + noise * math.exp(-(middle := (low + high) / 2) / 2) >= 0
-            low, high = (
-                (low, middle) if (accepted & bad).sum() <= s.test_error * accepted.sum() else (middle, high)
-            )
-        found.append((math.exp(high), math.exp(high) / accepted.mean()))
-    return dict(zip(["batch", "pulls"], np.transpose(found), strict=True))
+
+    def tested(batch: float, seed: int) -> tuple[Array, np.ndarray]:
+        rng = stream(seed)
+        m = sphere.coordinate(d, rng, s.candidates_per_batch)
+        return m, noise.heard(f(m), batch, rng) >= threshold
+
+    def works(batch: float, seed: int) -> bool:
+        m, accepted = tested(batch, seed)
+        return (accepted & (m < 1 / math.sqrt(d))).sum() < s.test_error * accepted.sum()
+
+    batches = least(works, (threshold - float(f(0.0))) ** -2, s.test_batches, seed, _DOUBLINGS)
+    pulls = [batch / tested(batch, seed)[1].mean() if 0 < batch < math.inf else batch for batch in batches]
+    return {"batch": batches, "pulls": pulls}
 
 
-def _runs(s: Settings, d: int) -> int:
-    return s.compared_runs if d in s.dims.exact else s.runs
+def _horizons(goal: str, role: str, d: int, burn_in: float) -> dict[str, float]:
+    """As pulls after the test. Those past burn-in outgrow it, so that a learner that is stuck shows."""
+    if role == "compared":
+        return {"after burn-in": burn_in, "twice burn-in": 2 * burn_in}
+    if goal == "exploration":
+        return {"after burn-in": burn_in, "d times burn-in": d * burn_in}
+    return {"after burn-in": burn_in, "d times burn-in": d * burn_in, "d√T is √d burn-ins": burn_in**2 / d}
 
 
-def exploration(s: Settings, seed: int, regime: str, engine: str, d: int) -> dict[str, Any]:
-    """Pulls after which m stays above 1 - ε. With the small ε, d²/ε outgrows the integral."""
-    epsilon = (
-        0.05
-        if regime == "burn-in"
-        else min(d**2 / (100 * theory.burn_in_integral(s.link, d) * math.sqrt(d)), 0.01)
-    )
-    table = whole_procedure(
-        s.link, d, "exploration", 10 * d**2 / epsilon, _runs(s, d), seed, engine=engine, points=300
-    )
-    below = table["t"].where(table["m"] < 1 - epsilon, -1).groupby(table["run"]).max()
-    pulls = table[table["t"] > below[table["run"]].to_numpy()].groupby("run")["t"].min()
-    return {
-        "pulls": pulls.reindex(below.index, fill_value=math.inf),
-        "test_pulls": table.groupby("run")["test_pulls"].first(),
-        "learning_term": d**2 / epsilon,
-    }
-
-
-def regret(s: Settings, seed: int, regime: str, engine: str, d: int) -> dict[str, Any]:
-    """With the long horizon, d√T outgrows the integral."""
-    integral = theory.burn_in_integral(s.link, d)
-    pulls = integral if regime == "burn-in" else (integral / d) ** 2 * (d / 8) ** 4
-    table = whole_procedure(s.link, d, "regret", math.ceil(pulls), _runs(s, d), seed, engine=engine, points=2)
-    last = table.groupby("run").last()
-    return {
-        "regret": last["regret"],
-        "test_pulls": last["test_pulls"],
-        "learning_term": d * np.sqrt(last["t"].median()),
-    }
+def procedure(s: Settings, seed: int, link: str, goal: str, role: str, engine: str, d: int) -> pd.DataFrame:
+    """From a uniform start. The control's learning rates are √d times too large."""
+    name, constants = ("lemma4.1", s.lemma_4_1) if link in s.linear_links else ("lemma4.2", s.lemma_4_2)
+    burn_in = named_schedule(name, link, d, c=constants.c, C=constants.C)
+    horizons = _horizons(goal, role, d, burn_in.pulls)
+    schedule = whole_schedule(as_link(link), d, goal, max(horizons.values()) - burn_in.pulls, burn_in)
+    pace = math.sqrt(d) if role == "control" else 1
+    schedule = Schedule.from_arrays(schedule.steps, schedule.eta * pace, schedule.sigma)
+    times = np.minimum(list(horizons.values()), schedule.pulls).round()
+    count = {"real": s.runs, "compared": s.compared_runs, "control": s.control_runs}[role]
+    test, runs = tested_then_traced(as_link(link), d, schedule, count, seed, engine=engine, points=times)
+    tables = [
+        {
+            "horizon": horizon,
+            "t": test.pulls + runs.t[point],
+            "test_pulls": test.pulls,
+            "gap": 1 - runs.m[:, point],
+            "regret": test.regret + runs.regret[:, point],
+        }
+        for horizon, point in zip(horizons, np.searchsorted(runs.t, times), strict=True)
+    ]
+    return pd.concat(map(pd.DataFrame, tables))

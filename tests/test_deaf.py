@@ -1,0 +1,55 @@
+"""Where every learner hears only noise, no row about a learner passes.
+
+The dimensions and tolerances are CI's, with fewer runs. Few runs would leave any row unclear, so each must
+fail for a cause that more runs would not remove. `test_ucb_rows.py` does the same for the rows about UCB.
+"""
+
+import math
+from pathlib import Path
+
+import pytest
+from test_config import run
+
+from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.experiments.tuning import simulate as tuning
+from ridge_bandits.pipeline.judging import judge
+from ridge_bandits.pipeline.simulating import simulate
+
+CI = run((Path(__file__).parents[1] / "config" / "ci.yaml").read_text())
+ELSEWHERE = {"ucb_failure", "comparison"}  # the comparison makes no claim
+NOT_ABOUT_A_LEARNER = ("engine.", "lem2.", "lemB.")
+SLOW_WHEN_DEAF = {"stalls": 3, "warm_start": 2, "direction_search": 4}  # runs; the others take 32
+
+
+def rows(name, folder):
+    most = SLOW_WHEN_DEAF.get(name, 32)
+    block = {
+        key: min(value, most) if key.endswith("runs") and isinstance(value, int) else value
+        for key, value in CI.settings(name).items()
+    }
+    simulate(name, block, 0, folder / "data.parquet")
+    judge(name, CI.config[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
+    return Findings.load(folder / "rows.json").claims
+
+
+def fails_for_a_cause(row):
+    inside = [row.target.holds(Estimate(*[control.found.value] * 3)) for control in row.controls.values()]
+    return (
+        row.target.refuses(row.worst)
+        or any("no median is censored" in reason for reason in row.unmet)
+        or not all(math.isfinite(case.value) for case in row.measured.values())
+        or (bool(inside) and all(inside))  # its controls look just like it
+    )
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.parametrize("name", sorted({*CI.config["experiments"]} - ELSEWHERE))
+def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):
+    if name == "tuning":  # the tuner only plans; it is the schedule's runs that must be deaf
+        schedule = tuning.tune("x^3", 20, seed=0, progress=False)
+        monkeypatch.setattr(tuning, "tune", lambda *_, **__: schedule)
+    deafen()
+    found = rows(name, tmp_path)
+    assert all((row.about != "learner") == row.id.startswith(NOT_ABOUT_A_LEARNER) for row in found)
+    assert [row.explain() for row in found if row.about == "learner" and not fails_for_a_cause(row)] == []
