@@ -17,7 +17,7 @@ from ridge_bandits.pipeline.judging import judge
 from ridge_bandits.pipeline.simulating import simulate
 
 CI = run((Path(__file__).parents[1] / "config" / "ci.yaml").read_text())
-ELSEWHERE = {"ucb_failure", "comparison"}  # the comparison makes no claim
+ELSEWHERE = {"ucb_failure", "comparison", "nonconvex"}  # the last two have no row that can pass
 NOT_ABOUT_A_LEARNER = ("engine.", "lem2.", "lemB.")
 SLOW_WHEN_DEAF = {"stalls": 3, "warm_start": 2, "direction_search": 4}  # runs; the others take 32
 
