@@ -98,6 +98,7 @@ direction_search:
   links: [x^3, "min(x, 0.3) + 0.01 max(x - 0.3, 0)"]
   test_dims: [1024, 2^18]
   dims: [512, 4096]
+  runs: 64
   played_dims: [32, 128]
 
 warm_start:
@@ -109,15 +110,14 @@ warm_start:
 trajectory_bound:
   links: [x^3]
   dims: {exact: [32], leap: [32, 1024, 2^18]}
-  lopsided_dims: [1024, 2048]
-  lopsided_runs: 6
+  lopsided_dims: [1024, 8192, 2^16]
 
 link_shapes:
   sgd_dims: [4096, 2^20]
   method_powers: [3]
   method_dims: [64, 512]
-  flat_lengths: [0.05, 0.06, 0.4]
-  relu_dims: {leap: [200, 1000, 3000]}
+  flat_lengths: [0.05, 0.4]
+  relu_dims: {leap: [200, 1000, 2000, 4000]}
   runs: 64
   compared_runs: 512
 

@@ -67,7 +67,7 @@ trajectory:
   horizon: 1e5
   runs: 2048
   runs_drawn: 100
-  control_eta_factor: 0.1
+  control_eta_factor: 20  # a smaller rate would only slow the clock
   tolerances:  # the paper gives no number: this is our reading of "consistently delivers strong performance"
     final_m: 0.9
     share_of_runs: 0.9
@@ -265,7 +265,7 @@ isotropic_sgd:
   p: 3
   dims: [16, 32, 64]
   rates: [0.4, 0.7, 1, 1.8]  # η·d, for x^p on uniform actions
-  other_rates: [0.005, 0.015, 0.04, 0.1, 0.25, 0.6, 1.5, 2.5, 6]
+  other_rates: [0.002, 0.005, 0.009, 0.02, 0.1, 0.25, 0.6, 1.5, 2.5, 6]
   horizon: 0.14  # times d^(p+1); later runs are censored
   level: 0.5
   sigma: 0.7  # of the interactive control
@@ -300,13 +300,15 @@ direction_search:
   delta: 0.05
   test_dims: [1024, 2^14, 2^18]
   test_trials: 10000
-  dims: [512, 1024, 2048, 4096]  # by 512 the first tests are on the part of each link that sets its scaling
+  dims: [512, 1448, 4096]  # by 512 the first tests are on the part of each link that sets its scaling
   played_dims: [32, 64, 128]
-  batch_factor: 0.5  # near the smallest that meets the error rates, which `talk.certify` measures
-  runs: 32
+  batch_factor: 0.02  # about three times the least with which the search on x³ arrives
+  louder: 8
+  runs: 96
   played_runs: 16
   tolerances:
     test_exponent: 0.1  # a tenth of the way to the next power of d
+    share_of_runs: 0.9  # our reading of "with high probability"
     search_exponent: 0.25  # d spans one decade; halfway to the rival, the exponent + 1/2
     two_stage_exponent: 0.25  # likewise
     engines_agree: 0.25
@@ -329,9 +331,9 @@ trajectory_bound:
   links: [x^3, x^2]
   dims: {exact: [64], leap: [64, 1024, 2^14, 2^18]}
   lopsided_link: Piecewise((x, x < 0), (x^3, True))
-  lopsided_dims: [1024, 2048, 4096]
+  lopsided_dims: [1024, 4096, 2^14, 2^16]
   c: 2
-  delta: 0.001
+  delta: 0.1  # over the whole curve
   level: 0.5
   runs: 256
   compared_runs: 1024
@@ -351,15 +353,17 @@ link_shapes:
   flat_slope: 0.03
   dent_at: 0.04
   flat_dims: {exact: [32], leap: [32, 2^20]}
+  eta_factors: [0.5, 0.75, 1, 1.3, 1.8]
+  flat_runs: 16
   relu_threshold: 0.1
-  relu_dims: {exact: [200], leap: [200, 500, 1000, 2000, 3000]}
+  relu_dims: {exact: [200], leap: [200, 500, 1000, 2000, 3000, 4000]}
   runs: 128
   compared_runs: 1024
   tolerances:
     exponent: 0.1  # a tenth of the way to the next power of d
     method_exponent: 0.25  # d spans less than a decade; halfway to the rivals, the exponent ± 1/2
     flat_exponent: 0.25  # likewise for the stretch's length
-    relu_rate: 0.3  # a cubic grows at a third of that rate over the same d
+    relu_rate: 0.3  # any power of d has rate 0
     relu_fit_from: 1000
     engines_agree: 0.25
 

@@ -53,17 +53,21 @@ def project(tmp_path_factory):
 
 @pytest.fixture
 def deafen(monkeypatch):
-    """Once called, every reward is noise alone: on each engine, and for ask/tell learners and their tests."""
+    """Once called, every reward is noise alone: on each engine, and for ask/tell learners and their tests.
+
+    Noise holds the adaptive schedule near its lowest guess, as `test_deaf.py` shows. With `resting` it is
+    pinned there, so that leap need not follow every jitter for 10^30 pulls.
+    """
     heard, problem, table = rb.Noise.heard, simulation.problem, simulation.adaptive_table
 
-    def start():
+    def start(resting=False):
         silence = address(sympy.Float(0))
         monkeypatch.setattr(rb.Noise, "heard", lambda noise, mean, *batch: heard(noise, 0 * mean, *batch))
         monkeypatch.setattr(simulation, "Course", lambda **course: Course(**course | {"f": silence}))
         monkeypatch.setattr(
             simulation, "problem", lambda *setting: problem(*setting)._replace(f=silence, df=silence)
         )
-        # Noise holds the adaptive schedule at its lowest guess. Told so, leap need not follow every jitter.
-        monkeypatch.setattr(simulation, "adaptive_table", lambda *setting: table(*setting)[:2])
+        if resting:
+            monkeypatch.setattr(simulation, "adaptive_table", lambda *setting: table(*setting)[:2])
 
     return start

@@ -7,9 +7,12 @@ fail for a cause that more runs would not remove. `test_ucb_rows.py` does the sa
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
+from scipy import stats
 from test_config import run
 
+import ridge_bandits as rb
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.experiments.tuning import simulate as tuning
@@ -28,6 +31,8 @@ def rows(name, folder):
         key: min(value, most) if key.endswith("runs") and isinstance(value, int) else value
         for key, value in CI.settings(name).items()
     }
+    if name == "warm_start":  # a deaf UCB refits all the time
+        block["ucb_horizons"] = [1e6, 1e7]
     simulate(name, block, 0, folder / "data.parquet")
     judge(name, CI.config[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
     return Findings.load(folder / "rows.json").claims
@@ -36,11 +41,34 @@ def rows(name, folder):
 def fails_for_a_cause(row):
     inside = [row.target.holds(Estimate(*[control.found.value] * 3)) for control in row.controls.values()]
     return (
-        row.target.refuses(row.worst)
+        (row.target.refuses(row.worst) and not row.expect_contradicted)
         or any("no median is censored" in reason for reason in row.unmet)
         or not all(math.isfinite(case.value) for case in row.measured.values())
         or (bool(inside) and all(inside))  # its controls look just like it
     )
+
+
+@pytest.mark.parametrize("link", ["x^3", "x^3/2 + x/4"])
+@pytest.mark.parametrize("engine", ["full", "exact", "leap", "play"])
+def test_deafness_alone_stops_the_adaptive_schedule_and_pinning_it_changes_little(link, engine, deafen):
+    d, horizon = 16, 20_000
+
+    def ends():
+        if engine == "play":
+            table = rb.play(rb.SGD, link, d, horizon, 8, seed=0, points=2)
+            return table.groupby("run")["m"].last().to_numpy(), None
+        runs = rb.trace(
+            link, d, "adaptive", 96, m1="random", seed=0, engine=engine, horizon=horizon, points=2
+        )
+        return runs.m[:, -1], runs.highest[:, -1]
+
+    assert np.median(ends()[0]) > 0.8
+    deafen()
+    m, highest = ends()
+    assert stats.kstest(m, stats.beta((d - 1) / 2, (d - 1) / 2, -1, 2).cdf).pvalue > 1e-3
+    if engine != "play":
+        deafen(resting=True)
+        assert np.median(ends()[1]) == pytest.approx(np.median(highest), rel=0.1)
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -49,7 +77,7 @@ def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):
     if name == "tuning":  # the tuner only plans; it is the schedule's runs that must be deaf
         schedule = tuning.tune("x^3", 20, seed=0, progress=False)
         monkeypatch.setattr(tuning, "tune", lambda *_, **__: schedule)
-    deafen()
+    deafen(resting=True)
     found = rows(name, tmp_path)
     assert all((row.about != "learner") == row.id.startswith(NOT_ABOUT_A_LEARNER) for row in found)
     assert [row.explain() for row in found if row.about == "learner" and not fails_for_a_cause(row)] == []

@@ -7,6 +7,8 @@ import pytest
 from scipy import special, stats
 
 import ridge_bandits as rb
+from ridge_bandits.experiments.trajectory_bound.simulate import first_moment
+from ridge_bandits.learners.confidence import PROBES
 from ridge_bandits.learners.hard_settings import adversarial_stall, finite_arms_search, oracle_rounds
 from ridge_bandits.learners.play import games
 from ridge_bandits.model import sphere
@@ -71,8 +73,8 @@ def test_orthogonal_arms_without_noise_are_tried_one_by_one():
     assert set(searches("x", np.eye(10), 1e-3, 200, at_once=4)) == {4, 8, 12}
 
 
-@pytest.mark.parametrize("noise", [0.4, 1.0])
-def test_the_search_has_the_law_of_plain_bayes(noise):
+@pytest.mark.parametrize(("noise", "at_once"), [(0.4, 1), (1.0, 1), (1.0, 4)])
+def test_the_search_has_the_law_of_plain_bayes(noise, at_once):
     rng = np.random.default_rng(1)
     arms = sphere.uniform(4, rng, 12)
     means = (arms @ arms.T) ** 3
@@ -80,12 +82,13 @@ def test_the_search_has_the_law_of_plain_bayes(noise):
     def plain():
         best, log_likelihood, t = rng.integers(12), 1e-9 * rng.random(12), 0
         while special.softmax(log_likelihood)[best] < 0.5:
-            row = means[log_likelihood.argmax()]
-            log_likelihood -= (rng.normal(row[best], noise) - row) ** 2 / (2 * noise**2)
-            t += 1
+            for row in means[log_likelihood.argsort()[-at_once:]]:
+                log_likelihood -= (rng.normal(row[best], noise) - row) ** 2 / (2 * noise**2)
+                t += 1
         return t
 
-    assert stats.ks_2samp(searches("x^3", arms, noise, 1500), [plain() for _ in range(1500)]).pvalue > 1e-3
+    found = searches("x^3", arms, noise, 1500, at_once)
+    assert stats.ks_2samp(found, [plain() for _ in range(1500)]).pvalue > 1e-3
 
 
 def test_a_search_that_outlasts_its_horizon_is_censored():
@@ -108,3 +111,28 @@ def test_the_adversarys_stall_is_the_first_action_that_beats_a_guess():
     assert max(correlation for t, correlation in played if t < stall / 4) < 1e-6
     ((bandit, ucb),) = games(rb.EluderUCB, "x^3", d, 1, seed=0)
     assert adversarial_stall(bandit, ucb, stall + 1) == math.inf
+
+
+def test_the_adversary_names_points_exactly_while_the_set_holds_them(monkeypatch):
+    ((bandit, ucb),) = games(rb.EluderUCB, "x^3", 12, 1, seed=0)
+    drawn, offers, draw, plan = [], [], sphere.at_correlation, ucb.plan
+    monkeypatch.setattr(sphere, "at_correlation", lambda *given: drawn.append(draw(*given)) or drawn[-1])
+
+    def watched():
+        named = ucb.tie_break(ucb)
+        offers.append((named is not None, all(ucb.gap(point) <= ucb.beta for point in drawn[-1][:PROBES])))
+        return plan()
+
+    ucb.plan = watched
+    adversarial_stall(bandit, ucb, 10**6)
+    assert set(offers) == {(True, True), (False, False)}
+
+
+def test_the_reduced_first_moment_has_the_law_of_real_vectors():
+    link, d, batch, rounds = rb.Link("Piecewise((x, x < 0), (x^3, True))"), 6, 5, 30
+    rng = np.random.default_rng(0)
+    actions = sphere.uniform(d, rng, 3000 * rounds).reshape(3000, rounds, d)
+    rewards = link(actions[..., 0]) + rng.standard_normal((3000, rounds)) / batch**0.5
+    estimates = (rewards[..., None] * actions).sum(axis=1)
+    found = first_moment(link, d, batch, rb.Noise(), rounds, 3000, seed=1)[-1]
+    assert stats.ks_2samp(found, estimates[:, 0] / np.linalg.norm(estimates, axis=1)).pvalue > 1e-3

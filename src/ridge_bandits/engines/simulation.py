@@ -32,7 +32,7 @@ from ridge_bandits.model.native_link import address
 from ridge_bandits.model.noise import LAWS, Noise, as_noise
 from ridge_bandits.model.records import tidy, time_grid
 from ridge_bandits.model.schedules import Schedule, as_schedule
-from ridge_bandits.model.stages import stage_table
+from ridge_bandits.model.stages import Stages, stage_table
 
 _STARTS_STREAM = 2
 
@@ -78,6 +78,12 @@ def _fixed_schedule(schedule: Any, link: Link, d: int, horizon: float | None) ->
     return schedule if schedule.watches_m else schedule.lasting(horizon), horizon
 
 
+def _paced(stages: Stages, eta_factor: float) -> Stages:
+    stages = stages.copy()
+    stages["eta"] *= real("eta_factor", eta_factor, 0, 1e30)
+    return stages
+
+
 def _trace(
     stop_at_last_level: bool,
     link: str | Link,
@@ -94,6 +100,7 @@ def _trace(
     levels: Any = (),
     actions: str = "interactive",
     regret_at: str = "action",
+    eta_factor: float = 1.0,
     threads: int | None = None,
 ) -> Trace:
     link, d, noise, seed = as_link(link), dimension(d), as_noise(noise), entropy(seed)
@@ -113,6 +120,7 @@ def _trace(
         raise ValueError("schedule 'adaptive' needs horizon=, a number of pulls, and interactive actions")
     grid = time_grid(horizon, points, runs)
     stages = adaptive_table(link, d, noise.scale) if adaptive else stage_table(leap.merged(schedule), link)
+    stages = _paced(stages, eta_factor)
     handover = planning.handover(
         engine, stages, link, d, noise.scale, runs, horizon, adaptive=adaptive, isotropic=isotropic
     )
@@ -120,7 +128,7 @@ def _trace(
     if leaps and adaptive and at_estimate:
         raise ValueError("regret_at='estimate' with schedule 'adaptive' needs engine='exact'")
     if not adaptive and handover > 0:  # stages that are stepped through stay as they were given
-        stages = stage_table(schedule, link)
+        stages = _paced(stage_table(schedule, link), eta_factor)
 
     order = np.argsort(levels)
     course = Course(
@@ -172,6 +180,7 @@ def simulate(
     points:    how many times to record, or the times themselves.
     actions:   "isotropic" plays uniform actions, as in equation (1), and ignores σ.
     regret_at: "estimate" counts regret at θ_t instead of the played action.
+    eta_factor: multiplies every learning rate, the adaptive schedule's too.
     threads:   NUMBA_NUM_THREADS by default. Results do not depend on it.
     """
     return trace(link, d, schedule, runs, m1=m1, seed=seed, engine=engine, **options).table()

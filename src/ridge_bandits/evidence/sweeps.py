@@ -109,6 +109,12 @@ def split(rows: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
     return dict(list(rows.groupby(by, sort=False)))
 
 
+def at_best(rows: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Of the points that agree in the columns `by`, the one with the least median pulls."""
+    medians = rows.groupby([*by, "point"])["pulls"].median()
+    return rows[rows["point"].isin([point for *_, point in medians.groupby(by).idxmin()])]
+
+
 def label(key: Any) -> str:
     return ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
 

@@ -21,7 +21,7 @@ STATEMENTS: dict[tuple[str, str], tuple[str, str]] = {
         "thm1.6.convex-p2 thm1.6.convex-p3 thm1.6.convex-p5 thm1.6.integral thm1.6.noise-laws",
         "",
     ),
-    ("paper", "Section 1.1, even links"): ("sec5.even-links", "Theorem 1.6 does not cover p < 1."),
+    ("paper", "Section 1.1, even links"): ("sec5.even-links", "It does not try p ≤ 1."),
     ("paper", "Corollary 1.7"): ("cor1.7.initial-test cor1.7.exploration cor1.7.regret cor1.7.linear", ""),
     ("paper", "Section 1.1, non-interactive learners"): ("talk.noninteractive", ""),
     ("paper", "Figure 1"): ("fig1.trajectory", ""),
@@ -59,7 +59,7 @@ STATEMENTS: dict[tuple[str, str], tuple[str, str]] = {
         "talk.ucb-tiebreak talk.ucb-p2 talk.ucb-p3 talk.ucb-crossover",
         "Only powers are tried, on which the maximum over K changes a log.",
     ),
-    ("talk", "Theorem, lower bound for the oracle model"): ("talk.oracle", ""),
+    ("talk", "Theorem, lower bound for the oracle model"): ("talk.oracle", "The wait holds by construction."),
     ("talk", "Theorem, lower bound for finite actions"): ("talk.finite-arms", ""),
     ("talk", "Theorem, modified upper bound"): ("talk.unit-ball", "The learner is told the norm of θ*."),
     ("talk", "Theorem, modified lower bound"): (

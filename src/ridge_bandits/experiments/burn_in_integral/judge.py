@@ -2,7 +2,7 @@ from functools import partial
 
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most
+from ridge_bandits.evidence.claims import Claim, Findings, at_most, near
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, interval, resample, share
 from ridge_bandits.evidence.sweeps import estimates, split
@@ -28,7 +28,7 @@ def _noise_laws(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
         statement="Under Rademacher or uniform noise of variance 1, Lemma 4.2's schedule succeeds as often "
         "as under Gaussian noise, even at a $c$ that breaks it.",
         quantity=f"share of runs that end with m ≥ {s.level:g}, less that under Gaussian noise",
-        target=at_least(0, tolerances.noise_share),
+        target=near(0, tolerances.noise_share),
         kind="upper bound",
         check=gains,
         runs=usual.query("law != 'gaussian'"),

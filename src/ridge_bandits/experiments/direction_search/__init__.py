@@ -27,12 +27,14 @@ class Settings(Block):
     dims: Range[Dim]
     played_dims: Range[Dim]  # for the learner itself, which the reduced search is held to
     batch_factor: Positive
+    louder: Positive
     runs: Runs
     played_runs: Runs
 
 
 class Tolerances(Block):
     test_exponent: ExponentTolerance
+    share_of_runs: Share
     search_exponent: ExponentTolerance
     two_stage_exponent: ExponentTolerance
     engines_agree: Share

@@ -36,7 +36,7 @@ def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
     figure, (search, whole) = plots.canvas(2)
     _ratio(
         search,
-        findings.tables["direction_search"].query("d in @s.dims"),
+        findings.tables["direction_search"],
         "bound",
         "pulls over the bound",
         "direction search",

@@ -4,9 +4,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings, at_most, near, neighbours
+from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import estimate, interval, resample, share
+from ridge_bandits.evidence.statistics import estimate, interval, median, resample, share
 from ridge_bandits.evidence.sweeps import Sweep, estimates, exponents, split, sweeps, tabulate
 from ridge_bandits.experiments.direction_search import Settings, Tolerances
 from ridge_bandits.model.links import as_link
@@ -56,37 +56,35 @@ def _certify(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
 
 
 def _upper_bound(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
-    by_role, target = split(data["search"], "role"), at_most(0, tolerances.search_exponent)
-    real, played = by_role["real"], data["played_search"]
-    reduced = real[(real["link"] == s.links[0]) & (real["d"] == s.played_dims[0])]
-    ratio = interval(resample(reduced["pulls"]) / resample(played["pulls"]))
-    arrived = share(np.isfinite(real["pulls"]))
+    """The batches dictate the pulls, so what is measured is whether they suffice."""
+    rows = data["search"].assign(arrived=np.isfinite(data["search"]["pulls"]))
+    timed, by_role = split(rows, "role"), split(rows.drop(columns="pulls"), "role")
+    reduced, played = (resample(runs["pulls"], median) for runs in (timed["compared"], data["played_search"]))
+    ratio, costs = (
+        interval(reduced / played),
+        exponents(timed["real"], "link", over=partial(_search_bound, s)),
+    )
+    conditions = {
+        f"on {link}, pulls over the bound have exponent {found}": found.high <= tolerances.search_exponent
+        for link, found in costs.items()
+    }
+    agrees = f"at d = {s.played_dims[0]}, the reduced search's pulls over the learner's are {ratio}"
     return Claim(
         id="talk.upper-bound",
         source="talk, main upper bound",
-        statement=r"Direction search achieves correlation $1/2$ in at most a multiple of "
+        statement=r"Direction search achieves correlation $1/2$ within a multiple of "
         r"$\log(d/\delta)\, d^2 \int d(x^2)/\max f'^2$ pulls, convex link or not.",
-        quantity="exponent of d in the median pulls, over the integral times log(d/δ)",
-        target=target,
+        quantity=f"share of runs that arrive, with batches {s.batch_factor:.3g} of the published ones",
+        target=at_least(tolerances.share_of_runs),
         kind="upper bound",
-        check=lambda runs: Sweep(runs, "pulls").exponent(
-            over=partial(_search_bound, s, runs["link"].iloc[0])
-        ),
-        runs=real[real["d"].isin(s.dims)],
+        check=lambda runs: {f"d = {d}": share(own["arrived"]) for d, own in split(runs, "d").items()},
+        runs=by_role["real"],
         by=["link"],
-        controls={"far more noise than its batches allow for": by_role["loud"]},
-        rivals=neighbours(target),
-        provided={
-            f"a share {arrived} of runs reach 1/2, where {1 - s.delta:g} is promised": (
-                arrived.low >= 1 - s.delta
-            ),
-            f"at d = {s.played_dims[0]}, the reduced search's pulls over the learner's are {ratio}": (
-                near(1, tolerances.engines_agree).holds(ratio)
-            ),
-        },
+        controls={f"noise of deviation {s.louder:g}, with the same batches": by_role["loud"]},
+        provided=conditions | {agrees: near(1, tolerances.engines_agree).holds(ratio)},
         figure="direction_search",
-        note=f"Batches are {s.batch_factor:g} of the published ones. A run that ends below 1/2 is censored. "
-        f"The fit is from d = {s.dims[0]} to {s.dims[-1]}, on a reduction that tracks only correlations.",
+        note="So short a batch leaves little to spare, as the control shows. The runs are on a reduction "
+        "that tracks only correlations.",
     )
 
 

@@ -22,20 +22,19 @@ from ridge_bandits.model.talk_bounds import upper_integral
 
 _SEARCHES = 10
 _DOUBLINGS = 12
-_LOUD = 300.0  # times the noise that the batches allow for
 _CONTROL_RUNS = 6
 _MOST_ROUNDS = 200  # times d, after which a played run is censored. About 25 are usual
-_SEARCH_COST = 1e8  # about the pulls of direction search, over the integral
+_SEARCH_COST = 2e6  # about the pulls of direction search, over the integral
 
 
 def plan(s: Settings) -> Iterator[Point]:
     for link, test, role, d in product(s.links, ["plain", "recursive"], ["real", "control"], s.test_dims):
         yield Point(certify, link=link, test=test, role=role, d=d)
     for link in s.links:
-        for d in sorted({s.played_dims[0], *s.dims}):
+        for d in s.dims:
             yield Point(search, link=link, role="real", d=d)
-        for d in s.dims[0], s.dims[0] // 2:
-            yield Point(search, link=link, role="loud", d=d)
+        yield Point(search, link=link, role="loud", d=s.dims[0])
+    yield Point(search, link=s.links[0], role="compared", d=s.played_dims[0])
     yield Point(played_search, link=s.links[0], d=s.played_dims[0])
     for role, dims in {"real": s.played_dims, "search alone": s.played_dims[:2]}.items():
         for d in dims:
@@ -73,15 +72,14 @@ def _constants(s: Settings) -> dict[str, Any]:
 
 
 def search(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
-    noise, runs = (Noise(), s.runs) if role == "real" else (Noise(scale=_LOUD), _CONTROL_RUNS)
-    runs *= 8 if d == s.played_dims[0] else 1
+    noise, runs = Noise(scale=s.louder if role == "loud" else 1.0), s.runs * (16 if role == "compared" else 1)
     pulls, m = reduced_search(DirectionSearch(link, d, seed, **_constants(s)), noise, runs, stream(seed))
     return {"pulls": np.where(m >= 0.5, pulls, math.inf)}
 
 
 def played_search(s: Settings, seed: int, link: str, d: int) -> dict[str, Any]:
     found = []
-    for bandit, learner in games(partial(DirectionSearch, **_constants(s)), link, d, 8 * s.runs, seed):
+    for bandit, learner in games(partial(DirectionSearch, **_constants(s)), link, d, 4 * s.runs, seed):
         assert isinstance(learner, DirectionSearch)
         rounds = bandit.rounds(learner, 1e100, _MOST_ROUNDS * d)
         done_at = next((t for t, *_ in rounds if learner.done), math.inf)

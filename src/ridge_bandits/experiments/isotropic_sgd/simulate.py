@@ -18,13 +18,14 @@ _INTERACTIVE_RUNS = 96
 def plan(s: Settings) -> Iterator[Point]:
     for d, rate in product(s.dims, s.rates):
         yield Point(half_arrive, actions="uniform", p=s.p, rate=rate, d=d)
-    for d, rate in product(s.dims, s.other_rates):
-        for p in (1, s.p):
+    for rate in s.other_rates:
+        for d in s.dims:
+            yield Point(half_arrive, actions="uniform", p=1, rate=rate, d=d)
+        # The controls are cheap enough to go further, where luck plays less part.
+        for d in sorted({s.dims[-1], *(2 * d for d in s.dims)}):
+            yield Point(half_arrive, actions="interactive", p=s.p, rate=rate, d=d)
+        for p, d in product([1, s.p], [s.dims[-1], 4 * s.dims[-1]]):
             yield Point(half_arrive, actions="of norm √d", p=p, rate=rate, d=d)
-    # These are cheap enough to go further, where the start is not so near the level.
-    for d, rate in product(sorted({s.dims[-1], *(2 * d for d in s.dims)}), s.other_rates):
-        yield Point(half_arrive, actions="uniform", p=1, rate=rate, d=d)
-        yield Point(half_arrive, actions="interactive", p=s.p, rate=rate, d=d)
 
 
 def _horizon(s: Settings, actions: str, p: int, d: int) -> float:

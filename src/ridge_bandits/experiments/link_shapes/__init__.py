@@ -29,6 +29,8 @@ class Settings(Block):
     flat_slope: Share
     dent_at: Annotated[Share, Field(le=0.1)]
     flat_dims: Reach
+    eta_factors: Range[Positive]
+    flat_runs: Runs
     relu_threshold: Share
     relu_dims: Reach
     runs: Runs

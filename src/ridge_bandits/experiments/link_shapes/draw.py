@@ -24,8 +24,9 @@ def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Links with a flat stretch, from 0 or as a dent, and adaptive SGD's median burn-in on each, beside the
-    talk's upper integral with its constant left out. Points are from the leap engine, with 95% intervals.
+    """Links with a flat stretch, from 0 or as a dent, and adaptive SGD's median burn-in on each at its best
+    η, beside the talk's upper integral with its constant left out. Points are from the leap engine, with 95%
+    intervals.
     """
     figure, (shapes, times) = plots.canvas(2)
     x, d = np.linspace(0, 0.6, 400), s.flat_dims.leap[-1]

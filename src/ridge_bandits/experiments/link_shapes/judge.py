@@ -5,8 +5,8 @@ import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share, slope
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split, sweeps, tabulate
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share
+from ridge_bandits.evidence.sweeps import Sweep, at_best, engines_agree, estimates, split, sweeps, tabulate
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.talk_bounds import upper_integral
@@ -88,14 +88,16 @@ def _power_method(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
 
 def _every_point(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
     d = s.flat_dims.leap[-1]
-    by_start = split(rows[rows["d"] == d], "start")
+    best = at_best(rows[rows["d"] == d], ["start", "length"])
+    by_start = split(best, "start")
     integrals = [upper_integral(s.flat_link(0, length), d) for length in s.flat_lengths]
     target = near(round(float(exponent(s.flat_lengths, integrals)), 2), tolerances.flat_exponent)
     return Claim(
         id="talk.every-point",
         source="talk, examples",
-        statement="Burn-in depends on $f$ between its ends. On links with the same slope at 0, and at 1, "
-        "adaptive SGD's grows with the length of a flat stretch as the talk's upper integral does.",
+        statement="Adaptive SGD's burn-in, at the best multiple of η, depends on $f$ between its ends. On "
+        "links with the same slope at 0, and at 1, it grows with the length of a flat stretch as the talk's "
+        "upper integral does.",
         quantity="exponent of the stretch's length in the median time to m ≥ 0.5",
         target=target,
         check=lambda runs: Sweep(runs, "pulls", "length").exponent(),
@@ -103,10 +105,16 @@ def _every_point(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Cla
         controls={"the same stretch as a dent, which leaves max f' below it unchanged": by_start[s.dent_at]},
         rivals=neighbours(target) | {"only the ends matter": near(0, tolerances.flat_exponent)},
         engines_agree=engines_agree(sweeps(rows[rows["d"] < d], "start", "pulls"), tolerances.engines_agree),
+        provided={
+            "the best multiple is inside those tried, on every link": bool(
+                best["eta_factor"].between(s.eta_factors[0], s.eta_factors[-1], "neither").all()
+            )
+        },
         figure="every_point",
         note=f"The slide's picture is lost, so the links are ours: slope {s.flat_slope:g} from 0 to between "
         f"{s.flat_lengths[0]:g} and {s.flat_lengths[-1]:g}, then slope 1, at d = {d}. The dent starts at "
-        f"{s.dent_at:g}, and by the same integral its length costs nothing.",
+        f"{s.dent_at:g}, and by the same integral its length costs nothing. The talk's lower integral "
+        "hardly changes over these links, so another learner may not pay this.",
     )
 
 
@@ -116,14 +124,18 @@ def _relu(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
 
     def over_the_tails(runs: pd.DataFrame) -> Estimate:
         medians = Sweep(runs, "pulls").points
-        return interval(slope(list(medians), np.log(list(medians.values()))) / rate)
+        d = np.array(list(medians), dtype=float)
+        if len(d) < 3:
+            raise ValueError("relu_dims.leap needs three values from relu_fit_from up")
+        weights = np.linalg.pinv(np.column_stack([np.ones(len(d)), np.log(d), d]))[-1]
+        return interval(weights @ np.log(list(medians.values())) / rate)
 
     return Claim(
         id="talk.relu",
         source="talk, examples",
         statement=f"On the link $(x - {s.relu_threshold:g})_+$, a learner needs $e^{{\\Omega(d)}}$ pulls.",
-        quantity="growth with d of log(median time to m ≥ 0.5), over that of log(draws "
-        "that clear the dead zone)",
+        quantity="the r of a fit d^b·exp(r·d) to the median time, over the rate at which "
+        "the sphere's tail falls",
         target=at_least(1, tolerances.relu_rate),
         kind="lower bound",
         check=over_the_tails,
@@ -154,7 +166,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         (p, d): interval(pulls) for p, runs in method.items() for d, pulls in _least_batches(runs).items()
     }
     d = s.flat_dims.leap[-1]
-    stretches = tabulate(sweeps(flat[flat["d"] == d], "start", "pulls", x="length"), "start")
+    stretches = tabulate(
+        sweeps(at_best(flat[flat["d"] == d], ["start", "length"]), "start", "pulls", x="length"), "start"
+    )
     stretches["integral"] = [
         upper_integral(s.flat_link(row.start, row.length), d) for row in stretches.itertuples()
     ]

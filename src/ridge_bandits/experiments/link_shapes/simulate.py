@@ -23,11 +23,12 @@ def plan(s: Settings) -> Iterator[Point]:
             yield Point(on_a_power, p=float(p), **at)
     for d in s.sgd_dims:
         yield Point(on_a_power, p=_CONTROL_POWER, engine="leap", d=d)
-    for start in [0.0, s.dent_at]:
-        for length in s.flat_lengths:
-            yield Point(on_a_flat_stretch, start=start, length=length, engine="leap", d=s.flat_dims.leap[-1])
-        for engine, d in product(["exact", "leap"], s.flat_dims.exact):
-            yield Point(on_a_flat_stretch, start=start, length=s.flat_lengths[1], engine=engine, d=d)
+    for start, length, factor in product([0.0, s.dent_at], s.flat_lengths, s.eta_factors):
+        stretch = {"start": start, "length": length, "eta_factor": factor}
+        yield Point(on_a_flat_stretch, **stretch, engine="leap", d=s.flat_dims.leap[-1])
+    for start, engine, d in product([0.0, s.dent_at], ["exact", "leap"], s.flat_dims.exact):
+        stretch = {"start": start, "length": s.flat_lengths[0], "eta_factor": 0.5}
+        yield Point(on_a_flat_stretch, **stretch, engine=engine, d=d)
     for at in s.relu_dims.pairs():
         yield Point(on_a_dead_zone, link=f"max(x - {s.relu_threshold}, 0)", **at)
     for d in s.relu_dims.leap:
@@ -52,10 +53,10 @@ def on_a_power(s: Settings, seed: int, p: float, engine: str, d: int) -> dict[st
 
 
 def on_a_flat_stretch(
-    s: Settings, seed: int, start: float, length: float, engine: str, d: int
+    s: Settings, seed: int, start: float, length: float, d: int, **options: Any
 ) -> dict[str, Any]:
-    runs = s.compared_runs if d in s.flat_dims.exact else s.runs
-    return _adaptive_sgd(s.flat_link(start, length), d, runs, seed=seed, engine=engine)
+    runs = s.compared_runs if d in s.flat_dims.exact else s.flat_runs
+    return _adaptive_sgd(s.flat_link(start, length), d, runs, seed=seed, **options)
 
 
 def on_a_dead_zone(s: Settings, seed: int, link: str, engine: str, d: int) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     claim = Claim(
         id="sec5.monotonicity",
         source="paper, Section 5",
-        statement=f"A dip in $f$ that is {s.wide:g} times "
+        statement=f"In a link of slope 1, a dip of slope -1 that is {s.wide:g} times "
         r"$\sigma/\sqrt{d}$ wide stops the population loss from falling with $m$, and stops SGD.",
         quantity=f"share of runs that reach m ≥ {s.level:g}",
         target=at_most(0, tolerances.share_of_runs),

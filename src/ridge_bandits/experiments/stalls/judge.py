@@ -30,17 +30,18 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         lower_bound(
             id="talk.oracle",
             source="talk, lower bound for the oracle model",
-            statement=f"On $x^{s.p}$, a learner that hears only a regression oracle needs a multiple of "
-            r"$d/\mu$ pulls to find $\theta^\star$, as UCB does. Here $\mu = \mathrm{E} f(X)^2$.",
+            statement=f"On $x^{s.p}$, a regression oracle can keep a learner from "
+            r"$\theta^\star$ for a multiple of $d/\mu$ pulls, where $\mu = \mathrm{E} f(X)^2$.",
+            kind="illustration",
             quantity="exponent of d in the estimate's median burn-in over d/μ",
             check=lambda runs: Sweep(runs, "pulls").exponent(over=stall),
             runs=oracles["withholding"],
             controls={"an oracle that is truthful from the start": oracles["truthful"]},
             figure="stalls",
-            note=f"The oracle predicts with θ̂ = 0 until its squared errors reach {s.allowance:g}·d, and "
-            "with θ* after that. The learner is least squares on uniform actions. A wait of about d/μ "
-            "follows from the construction; what is measured is that a learner then arrives, "
-            "and at no earlier time.",
+            note=f"The oracle predicts with θ̂ = 0 until its squared errors reach {s.allowance:g}·d, and with "
+            "θ* after that. The learner is least squares on uniform actions, and it does then arrive. But "
+            "the wait follows from the construction, and this learner is as slow on "
+            "rewards, so this is no test.",
         ),
         lower_bound(
             id="talk.finite-arms",

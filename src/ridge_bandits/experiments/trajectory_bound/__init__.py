@@ -22,9 +22,9 @@ class Settings(Block):
     links: Some[LinkText]
     dims: Reach
     lopsided_link: LinkText
-    lopsided_dims: Range[Annotated[Dim, Field(le=2**14)]]
+    lopsided_dims: Range[Annotated[Dim, Field(le=2**18)]]
     c: Positive
-    delta: Share
+    delta: Share  # the theorem's Tδ: the chance of failure that it allows over the whole curve
     level: Share
     runs: Runs
     compared_runs: Runs

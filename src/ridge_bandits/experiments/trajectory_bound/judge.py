@@ -12,6 +12,7 @@ from ridge_bandits.experiments.trajectory_bound import Settings, Tolerances
 from ridge_bandits.model.talk_bounds import lower_arrival, lower_integral
 
 Bound = Callable[[str, int], float]  # of the link and d
+_FIXED_POINT_STEPS = 6
 
 
 def _ratios(runs: pd.DataFrame, bound: Bound) -> pd.Series:
@@ -22,12 +23,20 @@ def _at_the_largest_d(runs: pd.DataFrame, bound: Bound) -> Estimate:
     return estimate(_ratios(runs.query("d == d.max()"), bound), median)
 
 
+def _curves_arrival(s: Settings, link: str, d: int, as_printed: bool = False) -> float:
+    """The theorem fails with probability T·δ, so δ must shrink with the T at which the curve arrives."""
+    arrival = float(d)
+    for _ in range(_FIXED_POINT_STEPS):
+        arrival = lower_arrival(link, d, s.level, s.c, s.delta / max(arrival, d), as_printed)
+    return arrival
+
+
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     target = at_least(0, tolerances.exponent)
     bounds: dict[str, Bound] = {
         "integral": partial(lower_integral, target=s.level),
-        "curve": partial(lower_arrival, level=s.level, c=s.c, delta=s.delta),
-        "printed": partial(lower_arrival, level=s.level, c=s.c, delta=s.delta, as_printed=True),
+        "curve": partial(_curves_arrival, s),
+        "printed": partial(_curves_arrival, s, as_printed=True),
     }
 
     def claim(rows: pd.DataFrame, bound: str, **wording: Any) -> Claim:
@@ -45,12 +54,12 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         )
 
     sgd, uniform = data["adaptive_sgd"], data["uniform_actions"]
-    real = pd.concat([sgd, uniform.assign(engine="play")]).query("role == 'real'")
+    real = pd.concat([sgd, uniform.assign(engine="exact")]).query("role == 'real'")
     agree = engines_agree(sweeps(sgd.query("role == 'real'"), "link", "pulls"), tolerances.engines_agree)
     earliest = _ratios(real[real["d"] >= tolerances.fit_from], bounds["curve"]).min()
     beaten = _at_the_largest_d(uniform.query("role == 'real'"), bounds["printed"])
     fastest = "The learner is adaptive SGD, our fastest at large d, timed on its estimate's first passage."
-    constants = f"The constant c = {s.c:g} is what a Gaussian tail needs, and δ = {s.delta:g}."
+    constants = f"A Gaussian tail needs c = {s.c:g}, and δ is {s.delta:g} over the curve's time."
     over_the_curve = f"exponent of d in the median time to {s.level:g}, over the curve's"
     claims = [
         claim(
@@ -58,11 +67,12 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "integral",
             id="talk.lower-integral",
             source="talk, main lower bound",
-            statement=r"A learner needs a multiple of $d \int d(x^2)/f(x)^2$ pulls to "
-            "reach correlation $1/2$.",
+            statement=f"On {' and '.join(f'${link}$' for link in s.links)}, a learner needs a multiple of "
+            r"$d \int d(x^2)/f(x)^2$ pulls to reach correlation $1/2$.",
             quantity=f"exponent of d in the median time to {s.level:g}, over the integral",
             engines_agree=agree,
-            note=f"{fastest} On x² it pays a factor log d that the bound does not have.",
+            note=f"{fastest} On x² it pays a factor log d that the bound does not have. On a link that is "
+            "neither odd nor even, f must be read as in talk.lower-bound.",
         ),
         claim(
             sgd,
@@ -89,10 +99,13 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             statement=r"No learner arrives before that curve with $f(\varepsilon)$ as on the slide, on a "
             "link that is $x$ below 0 and $x^3$ above.",
             quantity=over_the_curve,
+            provided={
+                f"at d = {s.lopsided_dims[-1]} the learner takes {beaten} of the curve's time": beaten.high
+                < 1
+            },
             expect_contradicted=True,
-            note=f"Uniform actions learn from the side where the link is steep. At d = {s.lopsided_dims[-1]} "
-            f"they take {beaten} of the curve's time, and the exponent says that no other c would mend it. "
-            f"{constants} The link meets the talk's assumptions.",
+            note="Uniform actions learn from the side where the link is steep, and the exponent says that no "
+            f"other c would mend the curve. {constants} The link meets the talk's assumptions.",
         ),
     ]
     table = tabulate(sweeps(real, "link", "pulls"), "link")

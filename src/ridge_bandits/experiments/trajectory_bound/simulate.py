@@ -1,6 +1,5 @@
 import math
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,28 +7,14 @@ import numpy as np
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.trajectory_bound import Settings
-from ridge_bandits.learners.play import games
-from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.arguments import Array, stream
+from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.noise import Noise
 from ridge_bandits.model.talk_bounds import lower_integral
 
 _HORIZON = 100  # times the lower integral and log d, after which a run is censored
-_LOPSIDED_ROUNDS = 6  # times d, likewise
-
-
-class FirstMoment(Learner):
-    """Uniform actions, and the estimate Σ r·a. Unlike least squares it stays cheap at large d."""
-
-    def __init__(self, link: str, d: int, seed: int, batch: int) -> None:
-        super().__init__(link, d, seed)
-        self.batch, self.theta = batch, 1e-9 * self.theta
-
-    def choose(self) -> tuple[Array, float]:
-        return sphere.uniform(self.d, self.rng), self.batch
-
-    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
-        self.theta += mean_reward * action
+_LOPSIDED_ROUNDS = 3  # times d, likewise
 
 
 def plan(s: Settings) -> Iterator[Point]:
@@ -54,11 +39,26 @@ def adaptive_sgd(s: Settings, seed: int, link: str, role: str, engine: str, d: i
     return {"pulls": first_passage(s.level, link, d, "adaptive", runs, horizon=horizon, **options)}
 
 
+def first_moment(link: Link, d: int, batch: int, noise: Noise, rounds: int, runs: int, seed: int) -> Array:
+    """The correlation of the estimate Σ r·a after each batch, for uniform actions. A row per batch.
+
+    Only its part along θ*, and the length of the rest, are tracked. That has the same law at any d.
+    """
+    rng = stream(seed)
+    x, overlap = (sphere.coordinate(n, rng, rounds * runs).reshape(rounds, runs) for n in (d, d - 1))
+    rewards = noise.heard(link(x), batch, rng)
+    along, sideways = np.cumsum(rewards * x, axis=0), rewards * np.sqrt(1 - x**2)
+    rest, length = np.empty((rounds, runs)), np.zeros(runs)
+    for t, (parallel, square) in enumerate(zip(2 * sideways * overlap, sideways**2, strict=True)):
+        rest[t] = length = np.sqrt(length * (length + parallel) + square)
+    return along / np.hypot(along, rest)
+
+
 def uniform_actions(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
     """Batches are as long as still leaves noise, not the choice of actions, in charge."""
-    noise, found = _noise(role, d), []
-    factory = partial(FirstMoment, batch=math.ceil(d * noise**2))
-    for bandit, learner in games(factory, link, d, s.lopsided_runs, seed, noise=noise):
-        rounds = bandit.rounds(learner, 1e100, _LOPSIDED_ROUNDS * d)
-        found.append(next((t for t, *_ in rounds if bandit.correlation(learner) >= s.level), math.inf))
-    return {"pulls": np.array(found, dtype=float)}
+    noise = Noise(scale=_noise(role, d))
+    batch = math.ceil(d * noise.scale**2)
+    reached = (
+        first_moment(as_link(link), d, batch, noise, _LOPSIDED_ROUNDS * d, s.lopsided_runs, seed) >= s.level
+    )
+    return {"pulls": np.where(reached.any(axis=0), batch * (reached.argmax(axis=0) + 1.0), math.inf)}

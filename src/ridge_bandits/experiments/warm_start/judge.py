@@ -26,7 +26,8 @@ def _less_the_predictions(values: list[str], runs: pd.DataFrame) -> dict[str, Es
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    by_growth, (warm, endless) = split(data["commit"], "growth"), split(data["ucb"], "width").values()
+    by_growth, by_role = split(data["commit"], "growth"), split(data["ucb"], "role")
+    warm = by_role["real"]
     constants = [
         resample(rows["squared_error"] * rows["rounds"] * (as_link(link).derivative(1.0) / rows["d"]) ** 2)
         for link, rows in split(by_growth[0.5], "link").items()
@@ -63,7 +64,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             statement=r"After a warm start UCB, too, achieves regret $d\sqrt{T}$.",
             check=partial(_less_the_predictions, ["regret"]),
             runs=warm,
-            controls={"a confidence set that never shrinks": endless},
+            controls={"a set of width β = d³, not 4d": by_role["control"]},
             note=f"The link is {s.links[0]}, and d runs from {s.dims[0]} to {s.dims[-1]}. The learner knows "
             f"that θ* has correlation at least {s.ucb_cap:g} with its start.",
         ),

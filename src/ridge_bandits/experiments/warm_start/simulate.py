@@ -20,9 +20,9 @@ def plan(s: Settings) -> Iterator[Point]:
         if d in s.etc_dims[:2]:
             yield Point(commit, link=link, growth=0.75, d=d, horizon=horizon)
     for d in s.dims:
-        yield Point(ucb, width=4.0, d=d)
-    for d in s.dims[:2]:
-        yield Point(ucb, width=1e30, d=d)
+        yield Point(ucb, role="real", d=d)
+    for d in s.dims[0], s.dims[-1]:
+        yield Point(ucb, role="control", d=d)
 
 
 def commit(s: Settings, seed: int, link: str, growth: float, d: int, horizon: float) -> dict[str, Any]:
@@ -33,8 +33,8 @@ def commit(s: Settings, seed: int, link: str, growth: float, d: int, horizon: fl
     return {"regret": last["regret"], "squared_error": 2 * (1 - last["m"]), "rounds": d * horizon**growth}
 
 
-def ucb(s: Settings, seed: int, width: float, d: int) -> pd.DataFrame:
-    factory = partial(EluderUCB, cap=s.ucb_cap, width=width)
-    count = s.ucb_runs if width < 1e30 else _CONTROL_RUNS
+def ucb(s: Settings, seed: int, role: str, d: int) -> pd.DataFrame:
+    factory = partial(EluderUCB, cap=s.ucb_cap, width=4.0 if role == "real" else d**2)
+    count = s.ucb_runs if role == "real" else min(_CONTROL_RUNS, s.ucb_runs)
     runs = play(factory, s.links[0], d, s.ucb_horizons[-1], count, seed, m1=s.m1, points=s.ucb_horizons)
     return runs.query("t > 0").rename(columns={"t": "horizon"})

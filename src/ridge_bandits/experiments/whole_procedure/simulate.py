@@ -15,7 +15,6 @@ from ridge_bandits.model.arguments import Array, stream
 from ridge_bandits.model.links import as_link
 from ridge_bandits.model.named_schedules import named_schedule
 from ridge_bandits.model.noise import Noise
-from ridge_bandits.model.schedules import Schedule
 
 _DOUBLINGS = 20
 
@@ -66,11 +65,10 @@ def procedure(s: Settings, seed: int, link: str, goal: str, role: str, engine: s
     burn_in = named_schedule(name, link, d, c=constants.c, C=constants.C)
     horizons = _horizons(goal, role, d, burn_in.pulls)
     schedule = whole_schedule(as_link(link), d, goal, max(horizons.values()) - burn_in.pulls, burn_in)
-    pace = math.sqrt(d) if role == "control" else 1
-    schedule = Schedule.from_arrays(schedule.steps, schedule.eta * pace, schedule.sigma)
     times = np.minimum(list(horizons.values()), schedule.pulls).round()
     count = {"real": s.runs, "compared": s.compared_runs, "control": s.control_runs}[role]
-    test, runs = tested_then_traced(as_link(link), d, schedule, count, seed, engine=engine, points=times)
+    options: dict[str, Any] = {"engine": engine, "eta_factor": math.sqrt(d) if role == "control" else 1}
+    test, runs = tested_then_traced(as_link(link), d, schedule, count, seed, points=times, **options)
     tables = [
         {
             "horizon": horizon,
