@@ -6,7 +6,7 @@ Public names load on first use, so that the workflow starts without importing nu
 from importlib import import_module
 from typing import Any
 
-_HOMES = {
+HOMES = {
     "Link": "model.links",
     "Noise": "model.noise",
     "Schedule": "model.schedules",
@@ -40,13 +40,13 @@ _HOMES = {
     "read_results": "pipeline.storage",
     "describe_results": "pipeline.storage",
 }
-__all__ = sorted(_HOMES)
+__all__ = sorted(HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -1,24 +1,27 @@
 # Outside the default run. Each part takes every core, so that nothing runs beside it.
 
+for part in "calls", "workflow":
+    timings = [f"results/benchmark/{part}.{kind}" for kind in ("md", "csv")]
 
-rule time_part:
-    input:
-        code("benchmark/suite", "engines/simulation", "tuning/tune", "learners/sgd", "learners/play"),
-    output:
-        "results/benchmark/{part}.md",
-        "results/benchmark/{part}.csv",
-    log:
-        "results/logs/benchmark/{part}.log",
-    wildcard_constraints:
-        part="calls|workflow",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    threads: 1024  # Snakemake lowers this to the cores that it has
-    script:
-        "../scripts/benchmark.py"
+    rule:
+        name:
+            f"time_{part}"
+        output:
+            timings,
+            receipt=receipt(f"time_{part}", ["benchmark.suite"], folder="results"),
+        log:
+            f"results/logs/benchmark/{part}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        threads: 1024  # Snakemake lowers this to the cores that it has
+        params:
+            **calling("benchmark.suite:benchmark", always(part, *timings)),
+        shell:
+            JOB.replace("{threads}", "1")
 
 
 rule benchmark:
     input:
         collect("results/benchmark/{part}.md", part=["calls", "workflow"]),
+        done("time_calls", "time_workflow"),

@@ -1,35 +1,78 @@
+import json
 import sys
 
 from snakemake.exceptions import WorkflowError
+from snakemake.settings.enums import DeploymentMethod
 
 from ridge_bandits.model.sources import PACKAGE
-from ridge_bandits.pipeline.catalogue import captions, code
+from ridge_bandits.pipeline import receipts
+from ridge_bandits.pipeline.catalogue import captions
 from ridge_bandits.pipeline.config import STUDY_KEYS, Run
+from ridge_bandits.pipeline.deployment import conda_environment
+from ridge_bandits.pipeline.typed import as_typed
 
 ROOT = Path(workflow.basedir)
-TEMPLATES = sorted(map(str, PACKAGE.glob("report/templates/*")))
-ENVIRONMENT = ROOT / "environment.yml"
+TEMPLATES = sorted(PACKAGE.glob("report/templates/*"))
 try:
-    RUN = Run.of(config, ROOT / "config" / "config.yaml")
+    typed = as_typed(config, workflow.overwrite_configfiles, workflow.config_settings.config_args)
+    RUN = Run.of(typed, ROOT / "config" / "config.yaml")
 except ValueError as error:
     raise WorkflowError(str(error)) from None
+
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    PYTHON, ENVIRONMENT = "python", conda_environment(Path(".snakemake", "ridge-bandits").resolve())
+else:
+    PYTHON, ENVIRONMENT = sys.executable, ROOT / "environment.yml"
 
 OUT, STUDY = RUN.folder, RUN.study_folder
 EXPERIMENTS, JOBS = RUN.config["experiments"], RUN.config["jobs"]
 FOLDERS = dict.fromkeys(EXPERIMENTS, OUT) | {"study": STUDY}
 VERDICTS = [f"{OUT}/verdicts/{name}.json" for name in EXPERIMENTS]
+RECEIPTS = {}  # under each job's name
+for folder in OUT, STUDY:
+    receipts.settle(folder)
+
+# Not `script:`, which does not quote the interpreter's path, and reruns a job when its script is touched.
+JOB = "{params.python:q} -m ridge_bandits.pipeline.job {log:q} {threads} {params.job:q}"
+
+
+def receipt(job, modules, *given, after=(), files=(), learners=(), folder=OUT):
+    """The job's receipt. It runs `modules`, reads `files` and what is `given`, and follows the jobs `after`."""
+    code = [*receipts.code_of(modules, learners), *files]
+    fingerprint = receipts.fingerprint(code, given, [Path(RECEIPTS[name]).name for name in after])
+    RECEIPTS[job] = f"{folder}/receipts/{job}.{fingerprint}"
+    return RECEIPTS[job]
+
+
+def done(*jobs):
+    return [ancient(RECEIPTS[job]) for job in jobs]
+
+
+def calling(function, arguments):
+    """The parameters that JOB needs. As functions of the output, they are no part of Snakemake's records."""
+
+    def job(wildcards, output):
+        made = [file for file in output if file != output.receipt]
+        return json.dumps([function, arguments(wildcards, output), made, output.receipt])
+
+    return {"python": lambda wildcards, output: PYTHON, "job": job}
+
+
+def always(*arguments):
+    return lambda wildcards, output: arguments
 
 
 def figure_files(folder, figures):
     return [f"{folder}/figures/{figure}.{kind}" for figure in figures for kind in ("png", "pdf")]
 
 
-FIGURE_NAMES = [figure for name in EXPERIMENTS for figure in captions(name)]
-FIGURES = figure_files(OUT, FIGURE_NAMES)
+FIGURES = figure_files(OUT, [figure for name in EXPERIMENTS for figure in captions(name)])
 
 
 def default_targets():
     """`--config link=... study` swallows its target, and only a study reads those keys."""
     if RUN.overridden and RUN.overridden <= set(STUDY_KEYS):
-        return [f"{STUDY}/report.html"]
-    return [f"{OUT}/passed.txt"] + [f"{OUT}/published.txt"] * (not RUN.overridden)
+        return [f"{STUDY}/report.html", *done("study")]
+    if RUN.overridden:
+        return [f"{OUT}/passed.txt", *done("gate")]
+    return [f"{OUT}/passed.txt", f"{OUT}/published.txt", *done("gate", "publish")]

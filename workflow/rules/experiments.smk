@@ -1,17 +1,30 @@
 # Each experiment gets the rules simulate_<name> and judge_<name>, and gather_<name> if it is sharded.
 
+
+def simulating(name, shards):
+    given = name, RUN.settings(name), RUN.config["seed"]
+    return lambda wildcards, output: [*given, output.data, int(wildcards.get("shard", 0)), shards]
+
+
 for name, folder in FOLDERS.items():
-    shards = JOBS["shards"].get(name, 1)
+    shards, data = JOBS["shards"].get(name, 1), f"{folder}/data/{name}.parquet"
     piece = f"data/{name}" if shards == 1 else f"shards/{name}/{{shard}}-of-{shards}"
+    whole = receipt(
+        f"data_{name}",
+        [f"experiments.{name}.simulate", "pipeline.simulating"],
+        RUN.settings(name),
+        RUN.config["seed"],
+        learners=RUN.learner_files(name),
+        folder=folder,
+    )
+    part = whole.replace(f"/data_{name}.", f"/shard_{name}_{{shard}}-of-{shards}.")
 
     rule:
         name:
             f"simulate_{name}"
-        input:
-            code(f"experiments/{name}/simulate", "pipeline/simulating"),
-            RUN.learner_files(name),
         output:
-            f"{folder}/{piece}.parquet",
+            data=f"{folder}/{piece}.parquet",
+            receipt=whole if shards == 1 else part,
         log:
             f"{folder}/logs/{piece}.log",
         priority: 10
@@ -22,45 +35,58 @@ for name, folder in FOLDERS.items():
             mem_mb=JOBS["mem_mb"],
             runtime=JOBS["runtime"],
         params:
-            experiment=name,
-            settings=RUN.settings(name),
-            seed=RUN.config["seed"],
-            shards=shards,
-        script:
-            "../scripts/simulate.py"
+            **calling("pipeline.simulating:simulate", simulating(name, shards)),
+        shell:
+            JOB
 
     if shards > 1:
+        pieces = collect(f"{folder}/{piece}.parquet", shard=range(shards))
 
         rule:
             name:
                 f"gather_{name}"
             input:
-                [f"{folder}/{piece.format(shard=shard)}.parquet" for shard in range(shards)],
+                pieces,
+                [ancient(file) for file in collect(part, shard=range(shards))],
             output:
-                f"{folder}/data/{name}.parquet",
+                data,
+                receipt=whole,
             log:
                 f"{folder}/logs/data/{name}.log",
             localrule: True
             conda:
                 ENVIRONMENT
-            script:
-                "../scripts/gather.py"
+            params:
+                **calling("pipeline.simulating:gather", always(pieces, data)),
+            shell:
+                JOB
+
+    tolerances, verdicts = RUN.config[name]["tolerances"], f"{folder}/verdicts/{name}.json"
 
     rule:
         name:
             f"judge_{name}"
         input:
-            code(f"experiments/{name}/judge", "pipeline/judging"),
-            results=f"{folder}/data/{name}.parquet",
+            data,
+            done(f"data_{name}"),
         output:
-            f"{folder}/verdicts/{name}.json",
+            verdicts,
+            receipt=receipt(
+                f"judge_{name}",
+                [f"experiments.{name}.judge", "pipeline.judging"],
+                tolerances,
+                after=[f"data_{name}"],
+                folder=folder,
+            ),
         log:
             f"{folder}/logs/verdicts/{name}.log",
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            experiment=name,
-            tolerances=RUN.config[name]["tolerances"],
-        script:
-            "../scripts/judge.py"
+            **calling("pipeline.judging:judge", always(name, tolerances, data, verdicts)),
+        shell:
+            JOB
+
+
+JUDGED = [f"judge_{name}" for name in EXPERIMENTS]

@@ -1,32 +1,43 @@
 # Each experiment gets the rule draw_<name>, and each figure a target of its own name, such as figure1.
 
 for name, folder in FOLDERS.items():
+    evidence = f"{folder}/data/{name}.parquet", f"{folder}/verdicts/{name}.json"
+    drawn, style = figure_files(folder, captions(name)), RUN.config["style"]
 
     rule:
         name:
             f"draw_{name}"
         input:
-            code(f"experiments/{name}/draw", "pipeline/drawing"),
-            results=f"{folder}/data/{name}.parquet",
-            verdicts=f"{folder}/verdicts/{name}.json",
+            evidence,
+            done(f"data_{name}", f"judge_{name}"),
         output:
-            figure_files(folder, captions(name)),
+            drawn,
+            receipt=receipt(
+                f"draw_{name}",
+                [f"experiments.{name}.draw", "pipeline.drawing"],
+                style,
+                after=[f"judge_{name}"],
+                folder=folder,
+            ),
         log:
             f"{folder}/logs/figures/{name}.log",
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            experiment=name,
-            style=RUN.config["style"],
-        script:
-            "../scripts/draw.py"
+            **calling("pipeline.drawing:draw", always(name, style, *evidence, drawn)),
+        shell:
+            JOB
 
 
-for figure in FIGURE_NAMES:
+DRAWN = [f"draw_{name}" for name in EXPERIMENTS]
 
-    rule:
-        name:
-            figure
-        input:
-            figure_files(OUT, [figure]),
+for name in EXPERIMENTS:
+    for figure in captions(name):
+
+        rule:
+            name:
+                figure
+            input:
+                figure_files(OUT, [figure]),
+                done(f"draw_{name}"),

@@ -1,61 +1,76 @@
+REPORT = f"{OUT}/report.html"
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.py"))
+
+
 rule page:
     input:
-        code("report/replication"),
-        TEMPLATES,
         FIGURES,
         VERDICTS,
+        done(*JUDGED, *DRAWN),
     output:
-        f"{OUT}/report.html",
+        REPORT,
+        receipt=receipt("page", ["report.replication"], after=DRAWN, files=TEMPLATES),
     log:
         f"{OUT}/logs/page.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        tolerances={name: RUN.config[name]["tolerances"] for name in EXPERIMENTS},
-    script:
-        "../scripts/page.py"
-
-
-rule run_notebook:
-    input:
-        code("engines/simulation", "learners/sgd", "learners/play", "evidence/plots"),
-        FIGURES,
-        ledger=f"{OUT}/claims.csv",
-        notebook=f"{ROOT}/notebooks/{{notebook}}.py",
-    output:
-        f"{OUT}/notebooks/{{notebook}}.ipynb",
-    log:
-        f"{OUT}/logs/notebooks/{{notebook}}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    resources:
-        python=sys.executable,  # as a parameter, another spelling of its path would rerun the rule
-    params:
-        results=subpath(input.ledger, parent=True),
+        **calling(
+            "report.replication:write_report",
+            always({name: RUN.config[name]["tolerances"] for name in EXPERIMENTS}, REPORT),
+        ),
     shell:
-        "RIDGE_BANDITS_RESULTS={params.results:q} NUMBA_NUM_THREADS={threads} {resources.python:q} -m jupytext"
-        ' --to ipynb --execute --run-path "$PWD" --output {output:q} {input.notebook:q} > {log:q} 2>&1'
-        " || (tail -n 5 {log:q} >&2; exit 1)"
+        JOB
+
+
+for notebook in NOTEBOOKS:
+    job, executed = f"notebook_{notebook.stem}", f"{OUT}/notebooks/{notebook.stem}.ipynb"
+
+    rule:
+        name:
+            job
+        input:
+            FIGURES,
+            LEDGER,
+            done("tables", *DRAWN),
+        output:
+            executed,
+            receipt=receipt(job, ["report.notebooks"], after=["tables", *DRAWN], learners=[notebook]),
+        log:
+            f"{OUT}/logs/notebooks/{notebook.stem}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        params:
+            **calling("report.notebooks:run_notebook", always(str(notebook), OUT, executed)),
+        shell:
+            JOB
+
+
+SHOWN = ["tables", "page", *(f"notebook_{notebook.stem}" for notebook in NOTEBOOKS)]
 
 
 # It comes last because Snakemake deletes a failed job's outputs, and the evidence must stay.
 rule gate:
     input:
-        f"{OUT}/claims.csv",
-        f"{OUT}/report.html",
-        [f"{OUT}/notebooks/{file.stem}.ipynb" for file in sorted(ROOT.glob("notebooks/*.py"))],
-        verdicts=VERDICTS,
+        LEDGER,
+        REPORT,
+        VERDICTS,
+        [f"{OUT}/notebooks/{notebook.stem}.ipynb" for notebook in NOTEBOOKS],
+        done(*SHOWN),
     output:
         f"{OUT}/passed.txt",
+        receipt=receipt("gate", ["report.gate"], after=SHOWN),
     log:
         f"{OUT}/logs/gate.log",
     localrule: True
     conda:
         ENVIRONMENT
-    script:
-        "../scripts/gate.py"
+    params:
+        **calling("report.gate:require_expected", always(VERDICTS, f"{OUT}/passed.txt")),
+    shell:
+        JOB
 
 
 if not RUN.overridden:
@@ -63,17 +78,19 @@ if not RUN.overridden:
     # The copies are not outputs: Snakemake would delete committed files, and take them for results.
     rule publish:
         input:
-            f"{OUT}/report.html",
-            ledger=f"{OUT}/claims.csv",
-            figures=FIGURES,
+            REPORT,
+            LEDGER,
+            FIGURES,
+            done("tables", "page"),
         output:
             f"{OUT}/published.txt",
+            receipt=receipt("publish", ["report.gallery"], after=["tables", "page"]),
         log:
             f"{OUT}/logs/publish.log",
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            experiments=EXPERIMENTS,
-        script:
-            "../scripts/publish.py"
+            **calling("report.gallery:publish", always(EXPERIMENTS, LEDGER, FIGURES, f"{OUT}/published.txt")),
+        shell:
+            JOB

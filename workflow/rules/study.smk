@@ -3,19 +3,21 @@
 
 rule study:
     input:
-        code("report/study"),
-        TEMPLATES,
         figure_files(STUDY, captions("study")),
         f"{STUDY}/verdicts/study.json",
+        done("judge_study", "draw_study"),
     output:
         f"{STUDY}/report.html",
         [f"{STUDY}/figures/{figure}.{kind}" for figure in captions("study") for kind in ("csv", "txt")],
+        receipt=receipt("study", ["report.study"], after=["draw_study"], files=TEMPLATES, folder=STUDY),
     log:
         f"{STUDY}/logs/page.log",
     localrule: True
     conda:
         ENVIRONMENT
+    params:
+        **calling("report.study:write_study", always(f"{STUDY}/report.html")),
     message:
         f"Writing {STUDY}/report.html"
-    script:
-        "../scripts/study.py"
+    shell:
+        JOB

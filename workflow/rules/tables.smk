@@ -1,14 +1,20 @@
+LEDGER = f"{OUT}/claims.csv"
+
+
 rule tables:
     input:
-        code("report/tables"),
-        verdicts=VERDICTS,
+        VERDICTS,
+        done(*JUDGED),
     output:
-        ledger=f"{OUT}/claims.csv",
-        tables=directory(f"{OUT}/tables"),
+        LEDGER,
+        directory(f"{OUT}/tables"),
+        receipt=receipt("tables", ["report.tables"], after=JUDGED),
     log:
         f"{OUT}/logs/tables.log",
     localrule: True
     conda:
         ENVIRONMENT
-    script:
-        "../scripts/tables.py"
+    params:
+        **calling("report.tables:write_tables", always(VERDICTS, LEDGER, f"{OUT}/tables")),
+    shell:
+        JOB

@@ -42,6 +42,13 @@ def one_gaussian(block: Block, i: int) -> float:
 
 
 @inlined
+def one_coordinate(block: Block, i: int, d: int) -> float:
+    """As `coordinates`."""
+    radius = math.sqrt(-math.expm1(math.log(one_uniform(block, i)) * 2 / (d - 2)))
+    return radius * math.cos(math.pi * one_uniform(block, i))
+
+
+@inlined
 def _fresh_bits(block: Block) -> None:
     for step in range(BATCH):
         for i in range(LANES):

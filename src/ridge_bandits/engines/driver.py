@@ -9,17 +9,12 @@ from tqdm import tqdm
 
 from ridge_bandits.engines import exact, full, leap
 from ridge_bandits.engines.course import LANES, Block, Course, Log, begin, new_blocks
-from ridge_bandits.model.arguments import Array, stream
+from ridge_bandits.model.arguments import Array, Unsuited, stream
 from ridge_bandits.model.moments import Problem
 
 _CHUNK = 2**22  # steps of one block between looks at Ctrl-C and the progress bar
 _WORTH_A_THREAD = 2e5  # run-steps
 _STATES, _OWN_STREAM = 0, 1
-_LEAP_FAILURES = {
-    leap.STEPS_TOO_LARGE: "met steps that are too large for it. Use engine='exact'",
-    leap.TOO_MANY_LEAPS: f"needs over {leap.MAX_LEAPS:,} leaps for one run, "
-    "as m neither moves on nor settles. Use a shorter horizon, or engine='exact'",
-}
 
 
 def run(
@@ -75,12 +70,18 @@ def run(
                 len(own.records),
             )
         if problem is not None and not cancelled.is_set():
-            if failure := leap.advance(course, block, own, handover, problem):
-                raise ValueError(f"engine 'leap' {_LEAP_FAILURES[failure]}")
+            if leap.advance(course, block, own, handover, problem) == leap.TOO_MANY_LEAPS:
+                raise Unsuited(
+                    f"engine 'leap' needs over {leap.MAX_LEAPS:,} leaps for one run, as m neither moves on "
+                    "nor settles. Use a shorter horizon, or engine='exact'"
+                )
             progress.update(len(own.records) * (handover == 0))
+        if np.isnan(block["m"] + block["regret"])[: len(own.records)].any():
+            raise ValueError("the link, or its slope, is not a number at a point that a run met")
 
     with progress:
-        if min(threads, len(blocks)) == 1 or runs * course.grid[-1] < _WORTH_A_THREAD:
+        # Leap does not pause for Ctrl-C, so this thread must stay free to see it.
+        if (min(threads, len(blocks)) == 1 and problem is None) or runs * course.grid[-1] < _WORTH_A_THREAD:
             for index in range(len(blocks)):
                 run_block(index)
             return log
@@ -89,4 +90,5 @@ def run(
                 list(pool.map(run_block, range(len(blocks))))
             finally:
                 cancelled.set()
+                blocks["finished"] = True  # which ends any leaping
     return log

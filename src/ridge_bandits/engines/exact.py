@@ -29,6 +29,11 @@ from ridge_bandits.model.native_link import apply
 
 
 @inlined
+def stepped(m: float, g: float, w: float) -> float:
+    return min(max((m + g * w) / math.sqrt(1 + g * g), -1.0), 1.0)
+
+
+@inlined
 def _isotropic_constants(course: Course, block: Block, row: int) -> None:
     """A uniform action is equation (2) with a fresh c = <θ, a>, of either sign, at every step."""
     for i in range(LANES):
@@ -66,7 +71,7 @@ def _step(course: Course, block: Block, t: int) -> int:
     for i in range(LANES):
         reward = block.paid[i] + course.noise_scale * block.noise[row + i]
         g = block.k[i] * (reward - block.value[i])
-        block.m[i] = min(max((block.m[i] + g * block.w[i]) / math.sqrt(1 + g * g), -1.0), 1.0)
+        block.m[i] = stepped(block.m[i], g, block.w[i])
         at_action, at_estimate = block.paid[i], block.played[i]
         block.regret[i] += course.top - (at_estimate if course.regret_at_estimate else at_action)
         events += observe(course, block, i, reward)

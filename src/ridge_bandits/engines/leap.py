@@ -11,14 +11,16 @@ import numpy as np
 
 from ridge_bandits.engines.course import Block, Course, Log, react, record, score
 from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, rest, stationary_law, to_pole
-from ridge_bandits.engines.draws import one_gaussian, one_uniform
+from ridge_bandits.engines.draws import one_coordinate, one_gaussian, one_uniform
+from ridge_bandits.engines.exact import stepped
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, kernel
-from ridge_bandits.model.moments import LARGEST_STEP, Problem, distance_to_kink, workspace
+from ridge_bandits.model.moments import LARGEST_STEP, Problem, smooth_for, workspace
+from ridge_bandits.model.native_link import apply
 from ridge_bandits.model.schedules import Schedule
 
 MAX_LEAPS = 3_000_000
-DONE, STEPS_TOO_LARGE, TOO_MANY_LEAPS = range(3)
+DONE, TOO_MANY_LEAPS = range(2)
 
 _DRIFT_SHARE, _NOISE_SHARE = 0.03, 0.1  # of the local scale, that one leap may cover
 _RELAXATION_SHARE = 0.15
@@ -42,7 +44,7 @@ def merged(schedule: Schedule) -> Schedule:
 def _local_scale(p: Problem, block: Block, i: int, angle: float) -> float:
     """How far the angle can move before the drift may look different."""
     m, blur = math.cos(angle), 1 / math.sqrt(p.d)
-    to_kink = max(distance_to_kink(p.kinks, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
+    to_kink = max(smooth_for(p, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
     return min(to_pole(angle), max(abs(m), blur), 2 * to_kink)
 
 
@@ -140,6 +142,17 @@ def _heun(
 
 
 @inlined
+def _one_step(course: Course, block: Block, i: int, angle: float, work: Array) -> tuple[float, float]:
+    """Where a step is too large for a diffusion, the exact engine's: the new angle, and the regret."""
+    m, w = math.cos(angle), math.sin(angle) * one_coordinate(block, i, course.d - 1)
+    paid = work[0, :2]
+    paid[0], paid[1] = block.c[i] * m + block.sigma[i] * w, m
+    apply(course.f, paid, paid)
+    g = block.k[i] * (paid[0] + course.noise_scale * one_gaussian(block, i) - block.value[i])
+    return math.acos(stepped(m, g, w)), course.top - paid[1 if course.regret_at_estimate else 0]
+
+
+@inlined
 def _well(
     course: Course,
     p: Problem,
@@ -164,7 +177,7 @@ def _well(
 
 @kernel
 def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Problem) -> int:
-    work, grid = workspace(), course.grid
+    work, grid = workspace(p), course.grid
     angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12), 0.0), start
     law, law_stage, relaxation, retry_at, leaps, entered_at = np.empty((3, 0)), -1, 0.0, 0, 0, 0
     for point in range(np.searchsorted(grid, start, side="right"), len(grid)):
@@ -180,25 +193,35 @@ def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Probl
             probing, on_top = course.adaptive and law_stage == 0, law_stage == len(course.stages) - 1
             steering = course.adaptive and not probing and not (on_top and leaps > entered_at + _RETRY)
             before, pulls = angle, min(span, math.inf if course.adaptive and not probing else block.left[i])
-            variance = 0.0  # a run at rest meets no level
+            variance = 0.0  # it times a passage within a leap
             if law.size and pulls > _SETTLED / 2 * relaxation:
                 angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, block, i)
             else:
                 here, scale = motion(course, p, block, i, angle, work), _local_scale(p, block, i, angle)
-                if here.step_square > 2 * LARGEST_STEP**2:
-                    return STEPS_TOO_LARGE
                 nudge = 1e-3 * scale
                 stiffness = (here.drift - motion(course, p, block, i, angle + nudge, work).drift) / nudge
                 at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
-                if at_rest and pulls * stiffness > _SETTLED and leaps >= retry_at and not steering:
+                too_large = here.step_square > 2 * LARGEST_STEP**2
+                if (
+                    at_rest
+                    and not too_large
+                    and pulls * stiffness > _SETTLED
+                    and leaps >= retry_at
+                    and not steering
+                ):
                     law, relaxation = _well(course, p, block, i, angle, here, stiffness, pulls, work)
                     retry_at = leaps + _RETRY
                     continue
                 pulls = min(pulls, _longest_leap(here, stiffness, scale))
                 if steering:
                     pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
-                angle, regret, least, greatest = _heun(course, p, block, i, angle, here, pulls, work)
-                variance = here.variance
+                if too_large:
+                    pulls = 1.0
+                    angle, regret = _one_step(course, block, i, angle, work)
+                    least, greatest = min(angle, before), max(angle, before)
+                else:
+                    angle, regret, least, greatest = _heun(course, p, block, i, angle, here, pulls, work)
+                    variance = here.variance
             if math.cos(least) >= course.levels[block.passed[i]]:
                 _time_passages(
                     course, block, log, i, (t, t + pulls), (before, angle), math.cos(least), variance

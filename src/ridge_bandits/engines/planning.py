@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ridge_bandits.engines.course import LANES
-from ridge_bandits.model.arguments import MAX_VECTOR_D
+from ridge_bandits.model.arguments import MAX_VECTOR_D, Unsuited
 from ridge_bandits.model.links import GRID, Link
 from ridge_bandits.model.moments import LARGEST_STEP
 from ridge_bandits.model.stages import Stages
@@ -22,6 +22,22 @@ def _step_sizes(stages: Stages, link: Link, noise_scale: float, adaptive: bool) 
     worst = np.maximum(stages["value"] - values.min(), values.max() - stages["value"])
     residual = stages["value"] - stages["expected"] if adaptive else worst
     return np.abs(stages["eta"] * stages["sigma"] * stages["slope"]) * np.hypot(residual, noise_scale)
+
+
+def cuts(stages: Stages, link: Link, noise_scale: float, runs: int) -> list[int]:
+    """The stages of large steps that follow a stretch which is worth leaping, and at which `auto` starts
+    anew.
+    """
+    lanes = LANES * math.ceil(runs / LANES)
+    if lanes * stages["steps"].sum() <= AFFORDABLE:
+        return []
+    large = np.flatnonzero(_step_sizes(stages, link, noise_scale, adaptive=False) > LARGEST_STEP)
+    firsts = np.append(0, large[:-1] + 1)
+    return [
+        int(stage)
+        for first, stage in zip(firsts, large, strict=False)
+        if first < stage and lanes * stages["steps"][first:stage].sum() > AFFORDABLE
+    ]
 
 
 def handover(
@@ -51,7 +67,7 @@ def handover(
             earliest = horizon if large[-1] == len(stages) - 1 else stages["steps"][: large[-1] + 1].sum()
     if engine == "leap":
         if obstacle:
-            raise ValueError(f"engine 'leap' cannot run this: {obstacle}. Use engine='exact' or 'auto'")
+            raise Unsuited(f"engine 'leap' cannot run this: {obstacle}. Use engine='exact' or 'auto'")
         return 0.0
 
     lanes = LANES * math.ceil(runs / LANES)
@@ -71,5 +87,5 @@ def handover(
             if seconds <= LONGEST_SECONDS
             else f"would take {seconds / 86_400:.2g} days"
         )
-        raise ValueError(f"engine {engine.replace('auto', 'exact')!r} {cost}. {advice}")
+        raise Unsuited(f"engine {engine.replace('auto', 'exact')!r} {cost}. {advice}")
     return float(stepped)

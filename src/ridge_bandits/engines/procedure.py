@@ -12,14 +12,25 @@ from scipy.special import ndtri
 
 from ridge_bandits.engines.simulation import Trace, trace
 from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import MAX_RUNS, Array, choice, dimension, entropy, real, stream, whole
+from ridge_bandits.model.arguments import (
+    MAX_RUNS,
+    Array,
+    Unsuited,
+    choice,
+    dimension,
+    entropy,
+    real,
+    stream,
+    whole,
+)
 from ridge_bandits.model.links import Link, as_link
-from ridge_bandits.model.named_schedules import named_schedule
-from ridge_bandits.model.noise import as_noise
+from ridge_bandits.model.named_schedules import GAMMA0, named_schedule, rising_slope, unit
+from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.schedules import Schedule
 
 TEST_ERROR = 0.001
 _TEST_STREAM = 3
+_CUBICS_SLOPE = 2.7  # f'(c) of x³, on which the constants were chosen
 
 
 class Certified(NamedTuple):
@@ -38,7 +49,7 @@ def initial_test(link: Link, d: int, runs: int, seed: int, delta: float, noise_s
     threshold = acceptance_threshold(link, d)
     margin = threshold - float(link(1 / math.sqrt(d)))
     if margin <= 0:
-        raise ValueError(f"link {link.text!r} must rise just above 1/√d for the initial test to work")
+        raise Unsuited(f"link {link.text!r} must rise just above 1/√d for the initial test to work")
     batch = max(1, math.ceil((ndtri(delta) * noise_scale / margin) ** 2))
     found = np.zeros((3, runs))
     for run in range(runs):
@@ -50,7 +61,7 @@ def initial_test(link: Link, d: int, runs: int, seed: int, delta: float, noise_s
             passed = passes.any()
             tried = passes.argmax() + 1 if passed else len(m)
             found[0, run] = m[tried - 1]
-            found[1:, run] += float(batch) * tried, float(batch) * (link.top - means[:tried]).sum()
+            found[1:, run] += float(batch) * tried, float(batch) * (link.best() - means[:tried]).sum()
     return Certified(*found)
 
 
@@ -62,13 +73,19 @@ def tested_then_traced(
     return start, trace(link, d, schedule, runs, m1=start.m, seed=seed, **options)
 
 
+def _burn_in(link: Link, d: int, noise: Noise) -> Schedule:
+    """Lemma 4.2. Every step has a factor f'(c), which the lemma leaves inside its constants."""
+    weakness = _CUBICS_SLOPE * unit(link, noise.scale) / float(rising_slope(link, math.sqrt(1 - GAMMA0)))
+    return named_schedule("lemma4.2", link, d, noise=noise, c=0.01 * weakness, C=20 * weakness)
+
+
 def whole_schedule(
-    link: Link, d: int, goal: str, learning_pulls: float, burn_in: Schedule | None = None
+    link: Link, d: int, goal: str, learning_pulls: float, noise: Noise, burn_in: Schedule | None = None
 ) -> Schedule:
     learning = named_schedule(
-        choice("goal", goal, ["exploration", "regret"]), link, d, horizon=learning_pulls
+        choice("goal", goal, ["exploration", "regret"]), link, d, noise=noise, horizon=learning_pulls
     )
-    return (burn_in or named_schedule("lemma4.2", link, d, c=0.01, C=20)) + learning
+    return (burn_in or _burn_in(link, d, noise)) + learning
 
 
 def whole_procedure(
@@ -89,7 +106,7 @@ def whole_procedure(
     `trace`.
     """
     link, d, seed, runs = as_link(link), dimension(d), entropy(seed), whole("runs", runs, 1, MAX_RUNS)
-    schedule = whole_schedule(link, d, goal, learning_pulls, burn_in)
+    schedule = whole_schedule(link, d, goal, learning_pulls, as_noise(options.get("noise", 1.0)), burn_in)
     delta = real("delta", delta, 0, 0.5, strict=True)
     start, sgd = tested_then_traced(link, d, schedule, runs, seed, delta, **options)
     table = replace(sgd, regret=sgd.regret + start.regret[:, None]).table()

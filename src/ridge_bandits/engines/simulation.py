@@ -1,25 +1,26 @@
 """`simulate`, `trace` and `first_passage`: SGD against fresh bandits, on any engine."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 import numba
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.engines import driver, leap, planning
+from ridge_bandits.engines import driver, leap, pieces, planning
 from ridge_bandits.engines.course import Course
+from ridge_bandits.engines.outcome import Trace
 from ridge_bandits.model import sphere
 from ridge_bandits.model.adaptive import adaptive_table
 from ridge_bandits.model.arguments import (
-    MAX_PULLS,
     MAX_RECORDED,
     MAX_RUNS,
     Array,
+    Unsuited,
     choice,
     dimension,
     entropy,
+    pull_count,
     real,
     starting_correlation,
     stream,
@@ -30,30 +31,11 @@ from ridge_bandits.model.moments import problem
 from ridge_bandits.model.named_schedules import NAMED, named_schedule, needs_horizon
 from ridge_bandits.model.native_link import address
 from ridge_bandits.model.noise import LAWS, Noise, as_noise
-from ridge_bandits.model.records import tidy, time_grid
+from ridge_bandits.model.records import time_grid
 from ridge_bandits.model.schedules import Schedule, as_schedule
 from ridge_bandits.model.stages import Stages, stage_table
 
 _STARTS_STREAM = 2
-
-
-@dataclass(frozen=True)
-class Trace:
-    """Arrays with a row per run. For an even link they hold |m|."""
-
-    t: Array
-    m: Array
-    regret: Array
-    lowest: Array  # the extremes of m over every step since the previous time in t
-    highest: Array
-    sigma: Array  # the exploration in force at each time
-    passage: Array  # a column per level: when m first reached it, or infinity
-    engine: str  # "full", "exact", "leap", or "exact+leap" when leap took over part of the way
-
-    def table(self) -> pd.DataFrame:
-        table = tidy(self.t, m=self.m, regret=self.regret)
-        table.attrs["engine"] = self.engine
-        return table
 
 
 def _starts(m1: Any, d: int, runs: int, seed: int) -> Array:
@@ -67,11 +49,13 @@ def _starts(m1: Any, d: int, runs: int, seed: int) -> Array:
     return np.array([real("m1", m, -1, 1) for m in m1])
 
 
-def _fixed_schedule(schedule: Any, link: Link, d: int, horizon: float | None) -> tuple[Schedule, float]:
+def _fixed_schedule(
+    schedule: Any, link: Link, d: int, noise: Noise, horizon: float | None
+) -> tuple[Schedule, float]:
     if isinstance(schedule, str):
         choice("schedule, unless it is a list of stages (steps, eta, sigma),", schedule, ["adaptive", *NAMED])
         extra = {"horizon": horizon} if horizon is not None and needs_horizon(schedule) else {}
-        schedule = named_schedule(schedule, link, d, **extra)
+        schedule = named_schedule(schedule, link, d, noise=noise, **extra)
     schedule = as_schedule(schedule)
     if horizon is None:
         return schedule, schedule.pulls
@@ -110,23 +94,33 @@ def _trace(
     threads = numba.config.NUMBA_NUM_THREADS if threads is None else whole("threads", threads, 1, 1024)
     levels = np.array([real("levels", level, -1, 1) for level in np.atleast_1d(levels).tolist()])
     whole("runs × levels", runs * len(levels), 0, MAX_RECORDED)
-    horizon = None if horizon is None else float(whole("horizon", horizon, 1, MAX_PULLS))
+    horizon = None if horizon is None else float(pull_count("horizon", horizon))
     starts = _starts(m1, d, runs, seed)
 
     adaptive = isinstance(schedule, str) and schedule == "adaptive"
     if not adaptive:
-        schedule, horizon = _fixed_schedule(schedule, link, d, horizon)
+        schedule, horizon = _fixed_schedule(schedule, link, d, noise, horizon)
     if horizon is None or (adaptive and isotropic):
         raise ValueError("schedule 'adaptive' needs horizon=, a number of pulls, and interactive actions")
     grid = time_grid(horizon, points, runs)
     stages = adaptive_table(link, d, noise.scale) if adaptive else stage_table(leap.merged(schedule), link)
     stages = _paced(stages, eta_factor)
+    if engine == "auto" and not (adaptive or isotropic or schedule.watches_m):
+        if planning.cuts(stages, link, noise.scale, runs):  # merged stages are quicker to look through
+            cuts = planning.cuts(_paced(stage_table(schedule, link), eta_factor), link, noise.scale, runs)
+
+            def run_piece(piece: Schedule, starts: Array, times: Array, seed: int) -> Trace:
+                shared = {"noise": noise, "levels": levels, "regret_at": regret_at, "threads": threads}
+                own = {"m1": starts, "points": times, "seed": seed, "eta_factor": eta_factor}
+                return trace(link, d, piece, runs, **shared, **own)
+
+            return pieces.chained(run_piece, schedule, cuts, starts, grid, seed)
     handover = planning.handover(
         engine, stages, link, d, noise.scale, runs, horizon, adaptive=adaptive, isotropic=isotropic
     )
     leaps = handover < horizon
     if leaps and adaptive and at_estimate:
-        raise ValueError("regret_at='estimate' with schedule 'adaptive' needs engine='exact'")
+        raise Unsuited("regret_at='estimate' with schedule 'adaptive' needs engine='exact'")
     if not adaptive and handover > 0:  # stages that are stepped through stay as they were given
         stages = _paced(stage_table(schedule, link), eta_factor)
 
@@ -152,6 +146,7 @@ def _trace(
     log = driver.run(course, starts, seed, engine == "full", handover, leaping, threads)
     used = "full" if engine == "full" else "+".join(["exact"] * (handover > 0) + ["leap"] * leaps)
     m, regret, lowest, highest, sigma = log.records.transpose(1, 0, 2)
+    regret += (link.best() - link.top) * grid  # the engines count it against f(1)
     return Trace(grid, m, regret, lowest, highest, sigma, log.passage[:, np.argsort(order)], used)
 
 

@@ -37,6 +37,7 @@ def use_style(width: float, font: str, font_size: float) -> None:
         else "dejavusans",
         "pdf.fonttype": 42,
     }
+    mpl.rcdefaults()  # or a personal matplotlibrc would show
     sns.set_theme("paper", "ticks", _COLOURS, font=font, rc=sizes | small | other)
 
 

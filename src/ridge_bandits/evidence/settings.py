@@ -36,7 +36,10 @@ def _number(value: Any) -> Any:
         return value
     if power := re.fullmatch(r"\s*(\d{1,3})\s*(?:\^|\*\*)\s*(\d{1,2})\s*", value):
         return int(power[1]) ** int(power[2])
-    return int(value) if value.strip().isdecimal() else float(value)
+    try:
+        return int(value) if value.strip().replace("_", "").isdecimal() else float(value)
+    except ValueError:
+        raise ValueError(f"must be a number, not {value!r}") from None
 
 
 def _listed(value: Any) -> Any:

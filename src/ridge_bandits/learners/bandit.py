@@ -37,7 +37,7 @@ class Bandit:
         self.rng = stream(seed, run, 0)
         self.direction = sphere.uniform(d, self.rng)
         self.theta_star = radius * self.direction
-        self.best = float(link(radius))
+        self.best = link.best(radius)
         self._f = address(link.expression)
         self._learners_seed = int(stream(seed, run, 1).integers(2**63))
 

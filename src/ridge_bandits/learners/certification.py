@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from ridge_bandits.learners.state import Stateful
-from ridge_bandits.model.arguments import MAX_PULLS
+from ridge_bandits.model.arguments import MAX_PULLS, Unsuited
 from ridge_bandits.model.links import Link
 
 
 def _batch(link: Link, epsilon: float, failure: float, noise_scale: float) -> float:
     """Pulls after which a mean is within ε of its expectation, but for this chance of failure."""
     if not epsilon > MAX_PULLS**-0.4:
-        raise ValueError(f"link {link.text!r} is flat where direction search has to measure it")
+        raise Unsuited(f"link {link.text!r} is flat where direction search has to measure it")
     return 2 * math.log(2 / failure) * (noise_scale / epsilon) ** 2
 
 

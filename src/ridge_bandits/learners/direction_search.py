@@ -42,7 +42,7 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         target: float = 0.5,
         kappa1: float = 0.4,
         kappa2: float = 0.2,
@@ -68,6 +68,10 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
     @property
     def done(self) -> bool:
         return self.found == self.wanted
+
+    def set_noise(self, scale: float) -> None:
+        super().set_noise(scale)
+        self._next_direction()
 
     def test_after(self, found: int) -> PlainTest | RecursiveTest:
         """The test for the next direction, once so many have been found."""

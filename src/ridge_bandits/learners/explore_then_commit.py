@@ -8,7 +8,7 @@ import numpy as np
 from ridge_bandits.learners.history import History
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.learners.regression import least_squares
-from ridge_bandits.model.arguments import MAX_PULLS, Array, dimension, real, whole
+from ridge_bandits.model.arguments import Array, dimension, pull_count, real
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
@@ -41,7 +41,7 @@ class ExploreThenCommit(Learner, kind="ExploreThenCommit"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         horizon: float | None = None,
         gamma: float = 0.1,
         probe: float | None = None,
@@ -49,14 +49,14 @@ class ExploreThenCommit(Learner, kind="ExploreThenCommit"):
     ) -> None:
         if start is None:
             raise ValueError("start must be a good action; in rb.play, pass m1= to supply one")
-        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
+        super().__init__(
+            link, dimension(d, MAX_D), seed, start, 0.0 if noise is None else noise
+        )  # only for when a fit ends
         self.centre, self.cap = self.theta.copy(), 1 - 0.75 * real("gamma", gamma, 0, 4 / 3, strict=True)
         self.probe = gamma / 8 if probe is None else real("probe", probe, 0, 1, strict=True)
         self.exploration = real("exploration", exploration, 0, strict=True)
         self._totals, self._counts = np.zeros((2, 2 * self.d))
-        self._plan(
-            4 * (self.d * exploration) ** 2 if horizon is None else whole("horizon", horizon, 1, MAX_PULLS)
-        )
+        self._plan(4 * (self.d * exploration) ** 2 if horizon is None else pull_count("horizon", horizon))
 
     def _plan(self, horizon: float) -> None:
         self._horizon, self._turn = math.ceil(horizon), 0

@@ -68,7 +68,7 @@ def _state(part: Stateful) -> tuple[dict[str, Any], dict[str, Any]]:
     """The part's state under the names of format 2, and the attributes that its user added."""
     old = dict(vars(part))
     kinds = kinds_of(part)
-    state: dict[str, Any] = {}
+    state: dict[str, Any] = dict(part.ADDED)
     for kind in kinds:
         state |= _CHANGED[kind](old) if kind in _CHANGED else {}
     private = " ".join(_PRIVATE.get(kind, "") for kind in kinds).split()

@@ -38,17 +38,22 @@ class InformationDirected(Learner, kind="InformationDirected"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         particles: int = 256,
         nats: float = 0.25,
     ) -> None:
         super().__init__(link, dimension(d, MAX_D), seed, start, noise)
-        self.nats, self._variance = real("nats", nats, 0, strict=True), max(self.noise_scale, 1e-3) ** 2
+        self.nats = real("nats", nats, 0, strict=True)
+        self.set_noise(self.noise_scale)
         self._particles = sphere.uniform(
             self.d, self.rng, whole("particles", particles, 4 * _CANDIDATES, 10**6)
         )
         self._log_weights, self._stride = np.zeros(particles), 0.5
         self._actions, self._batches = np.empty((0, self.d)), np.empty((0, 2))
+
+    def set_noise(self, scale: float) -> None:
+        super().set_noise(scale)
+        self._variance = max(scale, 1e-3 * min(self.link.range, 1)) ** 2
 
     def _weights(self) -> Array:
         weights = np.exp(self._log_weights - self._log_weights.max())
@@ -79,7 +84,7 @@ class InformationDirected(Learner, kind="InformationDirected"):
 
     def _merit(self, mean: Array, variance: Array) -> Array:
         """Of each candidate, from the posterior mean and variance of its mean reward."""
-        return -((self.link.top - mean) ** 2) / variance
+        return -((self.link.best() - mean) ** 2) / variance
 
     def _log_likelihood(self, particles: Array, newest: int = 0) -> Array:
         pulls, means = self._batches[-newest:].T

@@ -43,7 +43,7 @@ class LeastSquares(Learner, kind="LeastSquares"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         restarts: int = 2,
         diversity: float = 5.0,
     ) -> None:

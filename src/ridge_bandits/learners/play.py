@@ -1,7 +1,9 @@
 """Play any learner against fresh bandits."""
 
+import inspect
 import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,12 +21,20 @@ from ridge_bandits.model.arguments import (
     choice,
     dimension,
     entropy,
+    pull_count,
     real,
     whole,
 )
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.records import tidy, time_grid
+
+
+def _told_the_noise(factory: Factory, noise: Noise) -> Factory:
+    """If it has a parameter `noise`, and `functools.partial` has not set it."""
+    if "noise" in inspect.signature(factory).parameters and "noise" not in getattr(factory, "keywords", {}):
+        return partial(factory, noise=noise.scale)
+    return factory
 
 
 def games(
@@ -43,6 +53,7 @@ def games(
         raise ValueError(f"factory must be a class or function that takes link, d and seed, not {factory!r}")
     link, d, noise, seed = as_link(link), dimension(d, MAX_VECTOR_D), as_noise(noise), entropy(seed)
     radius, m1 = real("radius", radius, 0, 1), None if m1 is None else real("m1", m1, -1, 1)
+    factory = _told_the_noise(factory, noise)
     for run in tqdm(range(whole("runs", runs, 1, MAX_RUNS)), unit="run", delay=5, leave=False):
         bandit = Bandit(link, d, seed, run, noise, radius)
         yield bandit, bandit.admit(factory, m1)
@@ -84,10 +95,11 @@ def play(
 ) -> pd.DataFrame:
     """The table `run, t, m, regret` of one learner per run, each built by `factory(link=, d=, seed=)`.
 
-    `setting` may hold `noise`; `m1`, to hand the learner a `start` of that correlation; and `radius`,
-    the norm of θ*. A run that has used `max_rounds` batches stops, and its later rows are NaN.
+    `setting` may hold `noise`, whose deviation a factory is told if it takes `noise`; `m1`, to hand the
+    learner a `start` of that correlation; and `radius`, the norm of θ*. A run that has used `max_rounds`
+    batches stops, and its later rows are NaN.
     """
-    horizon, runs = whole("horizon", horizon, 1, MAX_PULLS), whole("runs", runs, 1, MAX_RUNS)
+    horizon, runs = pull_count("horizon", horizon), whole("runs", runs, 1, MAX_RUNS)
     grid = time_grid(float(horizon), points, runs)
     m, regret = np.empty((2, runs, len(grid)))
     for run, game in enumerate(games(factory, link, d, runs, seed, **setting)):
@@ -114,7 +126,7 @@ def burn_in(
     With `measure="estimate"` the score is the estimate's correlation. With "actions" it is the median
     correlation of the last tenth of the pulls, which is what regret depends on.
     """
-    level, horizon = real("level", level, -1, 1), whole("horizon", horizon, 1, MAX_PULLS)
+    level, horizon = real("level", level, -1, 1), pull_count("horizon", horizon)
     settles = MEASURES[choice("measure", measure, MEASURES)]
     found = [
         settles(bandit, learner, bandit.rounds(learner, horizon, _limit(max_rounds)), level)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.model.arguments import Array, real
+from ridge_bandits.model.arguments import Array, Unsuited, real
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
@@ -21,11 +21,13 @@ class PowerMethod(Learner, kind="PowerMethod"):
     SAVED_NAMES = Learner.SAVED_NAMES | {
         "directions": "directions",
         "p": "p",
+        "epsilon": "epsilon",
         "batch": "batch",
         "turn": "_turn",
         "z": "_z",
         "sum": "_sum",
     }
+    ADDED = Learner.ADDED | {"epsilon": None}  # only a learner that is still to measure its noise reads it
 
     def __init__(
         self,
@@ -33,7 +35,7 @@ class PowerMethod(Learner, kind="PowerMethod"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         epsilon: float = 0.05,
         directions: int = 16,
     ) -> None:
@@ -41,14 +43,20 @@ class PowerMethod(Learner, kind="PowerMethod"):
         self.directions = 2 * math.ceil(real("directions", directions, 2) / 2)
         x = np.linspace(0.1, 1, 10)
         self.p = float(self.link.derivative(1.0)) / self.link.top if self.link.top > 0 else 0.0
-        if self.p < 1 or not np.allclose(self.link(x), self.link.top * x**self.p):
-            raise ValueError(
-                f"link must be a power x^p with p ≥ 1 for the power method, not {self.link.text!r}"
+        # At p = 1 the two pulls of a pair differ by a constant, which says nothing of z.
+        if self.p < 2 - 1e-9 or not np.allclose(np.abs(self.link([x, -x])) / self.link.top, x**self.p):
+            raise Unsuited(
+                "link must be x^p, |x|^p or sign(x)·|x|^p, with p ≥ 2, for the power method, "
+                f"not {self.link.text!r}"
             )
-        accuracy = real("epsilon", epsilon, 0, strict=True) * self.link.top
-        pairs = self.d ** max(self.p, 2) * (self.noise_scale / accuracy) ** 2
-        self.batch = max(1, math.ceil(pairs / (self.directions * self.d)))
+        self.epsilon = real("epsilon", epsilon, 0, strict=True)
+        self.set_noise(self.noise_scale)
         self._turn, self._z, self._sum = 0, np.zeros(self.d), np.zeros(self.d)
+
+    def set_noise(self, scale: float) -> None:
+        super().set_noise(scale)
+        pairs = self.d**self.p * (scale / (self.epsilon * self.link.top)) ** 2
+        self.batch = max(1, math.ceil(pairs / (self.directions * self.d)))
 
     def choose(self) -> tuple[Array, float]:
         if self._turn % 4 == 0:

@@ -1,10 +1,11 @@
 """The ask/tell protocol, and a base class that keeps its rules."""
 
 import math
+import statistics
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import MAX_VECTOR_D, Array, dimension, entropy, unit_vector
 from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
+
+NOISE_PULLS = 128  # which give a standard deviation to about 6%
 
 
 class Player(Protocol):
@@ -31,7 +34,11 @@ Factory = Callable[..., Player]
 
 
 class Learner(Stateful, ABC, kind="Learner"):
-    """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`."""
+    """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`.
+
+    With `noise=None` it first pulls its start 128 times, one by one, and takes `noise_scale` from those
+    rewards.
+    """
 
     SAVED_NAMES = Stateful.SAVED_NAMES | {
         "link": "link",
@@ -41,7 +48,9 @@ class Learner(Stateful, ABC, kind="Learner"):
         "noise_scale": "noise_scale",
         "pulls": "pulls",
         "asked": "_asked",
+        "noise_sample": "_noise_sample",
     }
+    ADDED: ClassVar[dict[str, Any]] = {"noise_sample": None}
 
     def __init__(
         self,
@@ -49,7 +58,7 @@ class Learner(Stateful, ABC, kind="Learner"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = 1.0,
     ) -> None:
         self.link = as_link(link)
         self.d = dimension(d, MAX_VECTOR_D)
@@ -57,7 +66,8 @@ class Learner(Stateful, ABC, kind="Learner"):
         self.theta = (
             sphere.uniform(self.d, self.rng) if start is None else unit_vector("start", start, self.d)
         )
-        self.noise_scale = as_noise(noise).scale
+        self.noise_scale = 1.0 if noise is None else as_noise(noise).scale
+        self._noise_sample: list[float] | None = [] if noise is None else None
         self.pulls: float = 0
         self._asked: tuple[Array, float] | None = None
 
@@ -69,6 +79,16 @@ class Learner(Stateful, ABC, kind="Learner"):
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
         """Take in the batch that `choose` asked for. `self.pulls` already counts it."""
 
+    def set_noise(self, scale: float) -> None:
+        """Take in the noise that was measured. A subclass also redoes whatever it derived from `noise_scale`."""
+        self.noise_scale = scale
+
+    def _measure(self, sample: list[float], reward: float) -> None:
+        sample.append(reward)
+        if len(sample) == NOISE_PULLS:
+            self._noise_sample = None
+            self.set_noise(statistics.stdev(sample))
+
     @property
     def estimate(self) -> Array:
         """The current guess at θ*, a unit vector."""
@@ -77,7 +97,7 @@ class Learner(Stateful, ABC, kind="Learner"):
     def ask(self) -> tuple[Array, float]:
         """An action and how many times to play it. Asking again before `tell` gives the same answer."""
         if self._asked is None:
-            self._asked = self.choose()
+            self._asked = self.choose() if self._noise_sample is None else (self.theta, 1)
         return self._asked[0].copy(), self._asked[1]
 
     def tell(self, mean_reward: float) -> None:
@@ -85,14 +105,20 @@ class Learner(Stateful, ABC, kind="Learner"):
         if self._asked is None:
             raise ValueError("tell() needs an ask() before it: no action is waiting for its reward")
         try:
-            usable = math.fabs(mean_reward) < 1e100
-        except (TypeError, OverflowError):
+            reward = mean_reward.item() if isinstance(mean_reward, np.ndarray) else mean_reward
+            usable = math.fabs(reward) < 1e100
+        except (TypeError, ValueError, OverflowError):
             usable = False
         if not usable:
-            raise ValueError(f"mean_reward must be a finite number, below 1e100 in size, not {mean_reward!r}")
+            raise ValueError(
+                f"mean_reward must be one finite number, below 1e100 in size, not {mean_reward!r}"
+            )
         (action, pulls), self._asked = self._asked, None
         self.pulls += pulls
-        self.learn(action, pulls, float(mean_reward))
+        if self._noise_sample is None:
+            self.learn(action, pulls, float(reward))
+        else:
+            self._measure(self._noise_sample, float(reward))
 
     def save(self, path: str | Path) -> None:
         """Store the whole state, random numbers and any unanswered `ask` included."""

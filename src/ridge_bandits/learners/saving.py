@@ -88,6 +88,7 @@ def _decode(stored: Any, arrays: Any) -> Any:
     if tag in plain:
         return plain[tag](content)
     part = object.__new__(named(tag))
+    content = part.ADDED | content
     vars(part).update({at: _decode(content[name], arrays) for name, at in part.SAVED_NAMES.items()})
     return part
 
@@ -122,7 +123,8 @@ def _unpickled(unpickler: pickle.Unpickler, attributes: dict[str, dict[str, str]
     learner = unpickler.load()
     for part in unpickled_parts(unpickler):
         then = {at: name for kind in kinds_of(part) for name, at in attributes.get(kind, {}).items()}
-        part.__dict__ = {part.SAVED_NAMES[then[at]] if at in then else at: v for at, v in vars(part).items()}
+        stored = {part.SAVED_NAMES[then[at]] if at in then else at: v for at, v in vars(part).items()}
+        part.__dict__ = {part.SAVED_NAMES[name]: value for name, value in part.ADDED.items()} | stored
     return learner
 
 

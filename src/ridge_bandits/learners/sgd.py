@@ -16,10 +16,12 @@ from ridge_bandits.model.step import descend, explore
 class SGD(Learner, kind="SGD"):
     """Spherical SGD on the squared loss, exploring around its estimate. It keeps its last stage for ever.
 
-    `noise` is the rewards' standard deviation; only the adaptive schedule reads it.
+    `noise` is the rewards' standard deviation; a schedule given by name reads it, and measures it if not
+    told.
     """
 
     SAVED_NAMES = Learner.SAVED_NAMES | {
+        "name": "_name",
         "adaptive": "_adaptive",
         "stages": "_stages",
         "position": "_position",
@@ -32,6 +34,7 @@ class SGD(Learner, kind="SGD"):
         "response": "_response",
         "surplus": "_surplus",
     }
+    ADDED = Learner.ADDED | {"name": None}
 
     def __init__(
         self,
@@ -40,12 +43,18 @@ class SGD(Learner, kind="SGD"):
         schedule: Any = "adaptive",
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
     ) -> None:
+        self._name = schedule if isinstance(schedule, str) else None
+        if self._name is None:
+            noise = 1.0 if noise is None else noise  # given stages do not depend on it
         super().__init__(link, d, seed, start, noise)
+        self._begin(schedule)
+
+    def _begin(self, schedule: Any) -> None:
         if isinstance(schedule, str) and choice("schedule", schedule, ["adaptive", *NAMED]) != "adaptive":
             endless = {"horizon": MAX_PULLS / 10} if needs_horizon(schedule) else {}
-            schedule = named_schedule(schedule, self.link, self.d, **endless)
+            schedule = named_schedule(schedule, self.link, self.d, noise=self.noise_scale, **endless)
         self._adaptive = isinstance(schedule, str)
         if self._adaptive:
             self._stages = adaptive_table(self.link, self.d, self.noise_scale)
@@ -55,6 +64,10 @@ class SGD(Learner, kind="SGD"):
             self._stages = stage_table(schedule, self.link)
         self._position = 0.0
         self._enter_stage()
+
+    def set_noise(self, scale: float) -> None:
+        super().set_noise(scale)
+        self._begin(self._name)
 
     def _enter_stage(self) -> None:
         stage = dict(zip(STAGE.fields or (), self._stages[int(self._position + 0.5)].item(), strict=True))

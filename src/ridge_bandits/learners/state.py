@@ -15,6 +15,7 @@ class Stateful:
     """
 
     SAVED_NAMES: ClassVar[dict[str, str]] = {}
+    ADDED: ClassVar[dict[str, Any]] = {}  # names that older files lack, and the value that they stand for
 
     def __init_subclass__(cls, kind: str | None = None, **options: Any) -> None:
         super().__init_subclass__(**options)

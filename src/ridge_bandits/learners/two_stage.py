@@ -27,14 +27,16 @@ class TwoStage(Learner, kind="TwoStage"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         target: float = 0.5,
         gamma: float | None = None,
         probe: float | None = None,
         exploration: float = 1.0,
         **search: Any,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
+        super().__init__(
+            link, dimension(d, MAX_D), seed, start, 1.0 if noise is None else noise
+        )  # its search measures it
         self._commit_seed = int(self.rng.integers(2**63))
         self.stage: Learner = DirectionSearch(link, d, self._commit_seed, self.theta, noise, target, **search)
         self.gamma = 4 * (1 - target) / 3 if gamma is None else gamma
@@ -59,6 +61,6 @@ class TwoStage(Learner, kind="TwoStage"):
 
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
         self.stage.tell(mean_reward)
-        self.theta = self.stage.theta
+        self.theta, self.noise_scale = self.stage.theta, self.stage.noise_scale
         if isinstance(self.stage, DirectionSearch) and self.stage.done:
             self.stage = self._second_stage()

@@ -44,7 +44,7 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         d: int,
         seed: int | None = None,
         start: Any = None,
-        noise: float | str | Noise = 1.0,
+        noise: float | str | Noise | None = None,
         restarts: int = 2,
         width: float = 4.0,
         cap: float | None = None,
@@ -59,6 +59,11 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         self.tie_break = tie_break
         self.lean = self.cap or 0.0  # the correlation with the fit that the set last forced on its actions
         self._looked_at: float = 0
+
+    def set_noise(self, scale: float) -> None:
+        self.beta /= self._floored_variance(1e-3)
+        super().set_noise(scale)
+        self.beta *= self._floored_variance(1e-3)
 
     def confidence_set(self, batches: int | None = None) -> ConfidenceSet:
         """The set that this epoch plays from, or the one that the fit has on the first `batches`."""

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import expit, logit
 
-from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.arguments import Array, Unsuited
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.moments import LARGEST_STEP, Moments, problem, tabulate
 from ridge_bandits.model.schedules import Schedule
@@ -49,6 +49,19 @@ def climbing(step: Moments, log_odds: Array) -> tuple[Array, Array]:
         return k, expit(log_odds) * expit(-log_odds) / np.abs(np.sin(angle) * k * step.signal / 2)
 
 
+def _resting(link: Link, last: np.void, count: int) -> Stages:
+    """Rows for a link that is flat near 1, where nothing is left to learn: they play the estimate itself.
+
+    Only noise moves the guess there, unless m was overrated, so each row must listen longer than the last.
+    """
+    stages = stage_table(Schedule([(PULLS_PER_UPDATE, 0, 0)] * count), link)
+    patience = np.exp(ROW_SPACING * np.arange(1, count + 1))
+    stages["expected"], stages["level"] = link.top, math.inf
+    stages["window"], stages["response"] = last["window"] * patience**2, last["response"] / patience
+    stages["window"][-1], stages["response"][-1] = math.inf, 0
+    return stages
+
+
 @lru_cache(maxsize=64)
 def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
     p = problem(link, d, noise_scale)
@@ -74,7 +87,7 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
 
     rows = np.flatnonzero(np.isfinite(cost).any(axis=1))
     if len(rows) == 0:
-        raise ValueError(
+        raise Unsuited(
             f"schedule 'adaptive' needs a link that rises somewhere on [0, 1], unlike {link.text!r}"
         )
     best = rows, cost[rows].argmin(axis=1)
@@ -92,4 +105,6 @@ def adaptive_table(link: Link, d: int, noise_scale: float) -> Stages:
     enough = (noise_scale / (PROBE_ERROR * np.ptp(link(np.linspace(0, 1, 101))))) ** 2
     probe = stage_table(Schedule([(max(min(enough, PROBE_SHARE * cold_climb), 1), 0, 0)]), link)
     probe["expected"] = 3 * noise_scale / np.sqrt(probe["steps"])  # so the surplus is a lower bound on f(m)
+    if (flat_rows := len(guess) - 1 - rows[-1]) and link.best() == link.top:
+        stages = np.concatenate([stages, _resting(link, stages[-1], flat_rows)])
     return np.concatenate([probe, stages])

@@ -19,6 +19,12 @@ MAX_PULLS = 1e200
 MAX_STAGES = 2**22
 
 
+class Unsuited(ValueError):
+    """A method does not apply to this problem. Unlike a bug, that may stand in a table as the reason why it
+    did not run.
+    """
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
@@ -28,6 +34,13 @@ def whole(name: str, value: Any, low: float, high: float) -> int:
         top = f"{high:,.0f}" if high < 1e15 else f"{high:g}"
         raise ValueError(f"{name} must be a whole number from {low:,} to {top}, not {value!r}")
     return int(value)
+
+
+def pull_count(name: str, value: Any) -> int:
+    """Rounded, as a horizon often comes from a formula."""
+    if not (_is_number(value) and 0.5 < value <= MAX_PULLS):
+        raise ValueError(f"{name} must be a number of pulls from 1 to {MAX_PULLS:g}, not {value!r}")
+    return int(round(value))
 
 
 def real(name: str, value: Any, low: float, high: float = math.inf, *, strict: bool = False) -> float:

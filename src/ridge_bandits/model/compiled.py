@@ -3,13 +3,14 @@
 import hashlib
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserProvidedCacheLocator
 from platformdirs import user_cache_path
 
 from ridge_bandits.model.sources import sources
@@ -29,11 +30,25 @@ def _cache_folder(file: Path) -> Path:
     return Path(numba.config.CACHE_DIR or user_cache_path("ridge-bandits")) / digest.hexdigest()[:16]
 
 
-class _LockedCache(FunctionCache):
+class _Cache(FunctionCache):
+    """It only saves time, so whatever goes wrong with it, the function is compiled."""
+
+    class _impl_class(CompileResultCacheImpl):
+        _locator_classes = (UserProvidedCacheLocator,)  # numba's other folders would miss edits to a callee
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
     def save_overload(self, sig: Any, data: Any) -> None:
-        self._impl.locator.ensure_cache_path()
-        with FileLock(Path(self.cache_path) / "lock"):
-            super().save_overload(sig, data)
+        with suppress(Exception):
+            self._impl.locator.ensure_cache_path()
+            with FileLock(Path(self.cache_path) / "lock"):
+                super().save_overload(sig, data)
 
 
 def kernel(function: Function) -> Function:
@@ -41,10 +56,9 @@ def kernel(function: Function) -> Function:
     dispatcher = numba.njit(nogil=True, **_SELF_CONTAINED)(function)
     folder, users_folder = _cache_folder(Path(inspect.getfile(function)).resolve()), numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder)
-    try:
-        dispatcher._cache = _LockedCache(function)
-    finally:
-        numba.config.CACHE_DIR = users_folder
+    with suppress(RuntimeError):  # the folder cannot be written
+        dispatcher._cache = _Cache(function)
+    numba.config.CACHE_DIR = users_folder
     return dispatcher
 
 

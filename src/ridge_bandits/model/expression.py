@@ -3,7 +3,6 @@
 import ast
 import math
 import operator
-import re
 from collections.abc import Callable
 from functools import cache, reduce
 from itertools import pairwise
@@ -13,6 +12,7 @@ import sympy
 from sympy import Expr, S
 
 from ridge_bandits.model.arguments import nearest
+from ridge_bandits.model.spelling import as_python
 
 MAX_CHARACTERS = 1000
 MAX_TERMS = 3000
@@ -45,6 +45,10 @@ class undefined(sympy.Function):
 
 def _sign(u: Expr) -> Expr:
     return select(u, 1, select(-u, -1, 0))
+
+
+def _either(*conditions: Expr) -> Expr:
+    return select(sympy.Add(*conditions), 1, 0)
 
 
 def _power(base: Expr, exponent: Expr) -> Expr:
@@ -92,7 +96,7 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "rational": lambda p, q: p / q,
     # Conditions are numbers, true where positive.
     "and": lambda *conditions: sympy.Mul(*conditions),
-    "or": lambda *conditions: sympy.Add(*conditions),
+    "or": _either,
 }
 _NAMES = {"x": X, "pi": sympy.Float(math.pi, 17), "e": sympy.Float(math.e, 17), "true": S.One}
 _OPERATORS: dict[type, Callable[..., Expr]] = {
@@ -103,38 +107,13 @@ _OPERATORS: dict[type, Callable[..., Expr]] = {
     ast.Pow: _power,
     ast.USub: operator.neg,
     ast.UAdd: operator.pos,
-    ast.BitAnd: operator.mul,
-    ast.BitOr: operator.add,
     ast.And: operator.mul,
-    ast.Or: operator.add,
+    ast.Or: _either,
     ast.Gt: lambda a, b: select(a - b, 1, 0),
     ast.Lt: lambda a, b: select(b - a, 1, 0),
     ast.GtE: lambda a, b: select(b - a, 0, 1),
     ast.LtE: lambda a, b: select(a - b, 0, 1),
 }
-_TYPOGRAPHY = str.maketrans({"^": "**", "−": "-", "×": "*", "·": "*", "π": "pi", "≤": "<=", "≥": ">="})
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|\*\*|[<>]=|\S", re.ASCII)
-_KEYWORDS = {"if", "else", "and", "or"}
-
-
-def _as_python(text: str) -> str:
-    """Respell `x^3`, `x³`, `2x` and `|x|` in Python's syntax."""
-    text = re.sub(r"^\s*(f\s*\(\s*x\s*\)|y)\s*=", "", text).translate(_TYPOGRAPHY)
-    digits = str.maketrans(_SUPERSCRIPTS, "0123456789")
-    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda match: f"**{match[0].translate(digits)} ", text)
-    spelt, open_bars, after_value = [""], 0, False
-    for token, following in pairwise([*_TOKEN.findall(text), ""]):
-        is_or = after_value and (spelt[-1], following) == (")", "(")
-        if token == "|" and after_value and open_bars:
-            token, open_bars = ")", open_bars - 1
-        elif token == "|" and not is_or:
-            token, open_bars = "abs(", open_bars + 1
-        if after_value and (token == "(" or (token[0].isalpha() and token not in _KEYWORDS)):
-            spelt.append("*")
-        spelt.append(token)
-        after_value = token == ")" or token.lower() in _NAMES or token.lstrip(".")[:1].isdigit()
-    return " ".join(spelt).strip()
 
 
 def _operator(node: ast.AST) -> Callable[..., Expr]:
@@ -209,7 +188,7 @@ def parse(text: Any) -> Expr:
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"link must have at most {MAX_CHARACTERS} characters, not {len(text)}")
     try:
-        expression = _build(ast.parse(_as_python(text), mode="eval").body)
+        expression = _build(ast.parse(as_python(text, _NAMES), mode="eval").body)
     except (SyntaxError, RecursionError, MemoryError):
         raise ValueError(f"link {text!r} is not an expression in x, such as 'x**3' or 'tanh(2*x)'") from None
     except (ValueError, ArithmeticError) as error:

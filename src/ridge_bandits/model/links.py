@@ -8,8 +8,10 @@ import numpy as np
 import sympy
 from scipy.special import erf
 
+from ridge_bandits.model import panels
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.expression import X, parse, select
+from ridge_bandits.model.overflow import without_overflow
 
 MAX_VALUE = 1e6
 GRID = np.arange(-4000, 4001) / 4000
@@ -41,31 +43,72 @@ def _crossings(expression: sympy.Expr) -> Array:
     return np.array([[*GRID[zero], *left], [*GRID[zero], *right]])
 
 
+def _all_crossings(expressions: set[sympy.Expr]) -> Array:
+    return np.hstack([np.empty((2, 0)), *map(_crossings, expressions)])
+
+
 class Link:
     """`Link("x^3")` is callable on numbers and arrays, and so is its `derivative`."""
 
     def __init__(self, text: str) -> None:
-        self.expression = parse(text)
+        self.as_read = parse(text)
+        self._rewritten = without_overflow(self.as_read, lambda u: np.fmax.reduce(_numeric(u)(GRID)))
+        self.expression = self.as_read if self._rewritten is None else self._rewritten
         self.text = " ".join(text.split())
         self._value = _numeric(self.expression)
-        crossings = np.hstack([np.empty((2, 0)), *map(_crossings, self._switches())])
+        crossings = _all_crossings(self._switches())
         self._require_finite(crossings.ravel())
         self.kinks: Array = np.unique(crossings[0].round(14))
         values = self(GRID)
         self.range = float(np.ptp(values))
         self.even = bool(self.range > 0 and np.abs(values - values[::-1]).max() <= 1e-12 * self.range)
         self.top = float(self(1.0))
+        if self._rewritten is not None and np.isnan(self.derivative(GRID[1:] - 1e-9)).any():
+            raise ValueError(f"link {self.text!r} is too steep: its slope overflows")
 
     def __call__(self, x: Any) -> Any:
         return self._value(x)
 
     @cached_property
     def slope_expression(self) -> sympy.Expr:
-        return self.expression.diff(X)
+        slope = self.expression.diff(X)
+        return slope if self._rewritten is None else sympy.powsimp(slope, deep=True, combine="exp")
 
     @cached_property
     def derivative(self) -> Callable[[Any], Any]:
         return _numeric(self.slope_expression)
+
+    @cached_property
+    def edges(self) -> Array:
+        """Between neighbouring ones, f is smooth on the scale of their distance."""
+        parts = self.as_read.atoms(sympy.Function, sympy.Pow)
+        centres = _all_crossings({part.args[0] for part in parts if part.args[0].has(X)})
+        return panels.edges_of(self, self.kinks, np.append(GRID, centres))
+
+    @cached_property
+    def samples(self) -> Array:
+        """Ascending points that show every feature of f."""
+        return np.union1d(GRID, panels.inside(self.edges[:-1], self.edges[1:]))
+
+    @cached_property
+    def jumps(self) -> dict[float, float]:
+        """By how much f leaps up at each point where it is not continuous."""
+        near, far = (self(self.kinks + gap) - self(self.kinks - gap) for gap in (1e-13, 1e-10))
+        leaps = (np.abs(near) > 0.99 * np.abs(far)) & (np.abs(near) > 1e-9 * self.range)
+        return dict(zip(self.kinks[leaps].tolist(), near[leaps].tolist(), strict=True))
+
+    @lru_cache(maxsize=256)  # noqa: B019  links are few, and are remembered anyway
+    def best(self, radius: float = 1.0) -> float:
+        """The most that an action can earn, if θ* has this norm. For a link that rises, f(radius)."""
+        x, at_radius = np.union1d(GRID * radius, self.kinks[np.abs(self.kinks) < radius]), float(self(radius))
+        highest = at_radius
+        for _ in range(4):  # zoom in on the peak
+            peak = (values := self(x)).argmax()
+            highest, x = (
+                max(highest, values[peak]),
+                np.linspace(x[max(peak - 1, 0)], x[min(peak + 1, len(x) - 1)], 201),
+            )
+        return float(highest) if highest > at_radius + 1e-12 * self.range else at_radius
 
     def score(self, m: Any) -> Any:
         """How good a correlation is: an even link cannot tell θ* from -θ*."""
@@ -73,7 +116,7 @@ class Link:
 
     def _switches(self) -> set[sympy.Expr]:
         """The expressions at whose zeros f may fail to be smooth."""
-        parts = self.expression.atoms(select, sympy.log, sympy.Pow)
+        parts = self.as_read.atoms(select, sympy.log, sympy.Pow)
         rough = (part for part in parts if not (part.is_Pow and part.exp.is_Integer and part.exp > 0))
         return {part.args[0] for part in rough if part.args[0].diff(X) != 0}
 

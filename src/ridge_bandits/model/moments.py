@@ -9,16 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ridge_bandits.model import sphere
+from ridge_bandits.model import sphere, vector_math
 from ridge_bandits.model.arguments import Array
 from ridge_bandits.model.compiled import inlined, kernel, summing
-from ridge_bandits.model.links import Link
+from ridge_bandits.model.links import GRID, Link
 from ridge_bandits.model.native_link import address, apply
 
 LARGEST_STEP = 0.1  # of √(E g²). The terms that this expansion drops are about 2·E g² of those it keeps.
-_SMOOTH_NODES, _KINK_NODES = 40, 512
+_SMOOTH_NODES = 40
+_NODES_PER_PANEL = 3  # of the smooth rule, that the link's narrowest panel must span for that rule to serve
+_GAUSS_NODES, _GAUSS_WEIGHTS = np.polynomial.legendre.leggauss(8)
+_CUTS = 8  # of the range of X, which resolve its density
+_FINEST = 1e-4  # of that range: a narrower panel joins the next, unless a kink parts them
+_CANCELLED = 1e-10  # of |f|: a signal below this has lost too many digits to rounding
 _NEAR_TOP = 1e-8  # closer to 1 than this, f(1) - f(a) cancels and its tangent is the more accurate
-_NOISE_FLOOR = 1e-20  # without any noise the angle would shrink for ever
+_NOISE_FLOOR = 2.5e-21  # of the link's range, squared: without any noise the angle would shrink for ever
 
 
 class Problem(NamedTuple):
@@ -29,10 +34,12 @@ class Problem(NamedTuple):
     df: int
     top: float
     top_slope: float
+    size: float  # the largest |f|
     noise_variance: float
-    kinks: Array
+    edges: Array  # of the link's panels, but for -1 and 1
+    widths: Array  # of the narrower panel at each edge; 0 at a kink
     smooth_rule: Array  # rows: nodes, weights
-    kink_rule: Array
+    reach: float  # the largest arcsin X that quadrature covers
 
 
 class Moments(NamedTuple):
@@ -43,30 +50,78 @@ class Moments(NamedTuple):
 
 
 def problem(link: Link, d: int, noise_scale: float) -> Problem:
+    edges, widths = link.edges[1:-1], np.diff(link.edges)
     return Problem(
         d,
         address(link.expression),
         address(link.slope_expression),
         link.top,
         float(link.derivative(1 - _NEAR_TOP / 2)),
-        max(noise_scale**2, _NOISE_FLOOR),
-        link.kinks,
+        float(np.abs(link(GRID)).max()),
+        max(noise_scale**2, _NOISE_FLOOR * link.range**2),
+        edges,
+        np.minimum(widths[:-1], widths[1:]) * ~np.isin(edges, link.kinks),
         np.array(sphere.quadrature(d - 1, _SMOOTH_NODES)),
-        np.array(sphere.quadrature(d - 1, _KINK_NODES)),
+        sphere.reach(d - 1),
     )
 
 
 @inlined
-def workspace() -> Array:
-    return np.empty((2, _KINK_NODES))
+def workspace(p: Problem) -> Array:
+    return np.empty((4, len(_GAUSS_NODES) * (len(p.edges) + _CUTS)))
 
 
 @inlined
-def distance_to_kink(kinks: Array, x: float) -> float:
+def smooth_for(p: Problem, x: float) -> float:
+    """How far from x the link stays much as it is there."""
     distance = math.inf
-    for kink in kinks:
-        distance = min(distance, abs(kink - x))
+    for j in range(len(p.edges)):
+        distance = min(distance, max(abs(p.edges[j] - x), p.widths[j]))
     return distance
+
+
+@inlined
+def _add_panel(low: float, high: float, n: int, work: Array) -> int:
+    for j in range(len(_GAUSS_NODES)):
+        work[0, n + j] = (low + high + (high - low) * _GAUSS_NODES[j]) / 2
+        work[1, n + j] = (high - low) * _GAUSS_WEIGHTS[j]
+    return n + len(_GAUSS_NODES)
+
+
+@summing
+def _panel_rule(p: Problem, centre: float, spread: float, first: int, last: int, work: Array) -> int:
+    """Gauss's rule in arcsin X, between the edges `first` to `last`. It writes nodes and weights to the first
+    two rows of `work`, and returns their number.
+    """
+    n, low, j = 0, -p.reach, first
+    for cut in range(1, _CUTS + 1):
+        high = p.reach * (2 * cut / _CUTS - 1)
+        while j < last and p.edges[j] < centre + spread * math.sin(high):
+            edge = math.asin(min(max((p.edges[j] - centre) / spread, -1.0), 1.0))
+            if edge > low + _FINEST * p.reach * (p.widths[j] > 0):
+                n, low = _add_panel(low, edge, n, work), edge
+            j += 1
+        n, low = _add_panel(low, high, n, work), high
+    x, weight, total = work[0], work[1], 0.0
+    for j in range(n):
+        x[j] = vector_math.sin(x[j])
+        weight[j] *= vector_math.exp((p.d - 3) / 2 * vector_math.log(max(1 - x[j] ** 2, 1e-300)))
+        total += weight[j]
+    for j in range(n):
+        weight[j] /= total
+    return n
+
+
+@inlined
+def _rule(p: Problem, centre: float, spread: float, work: Array) -> tuple[Array, Array]:
+    """Nodes and weights for X, that resolve f(centre + spread·X)."""
+    extent, spacing = spread * math.sin(p.reach), spread * 2 * p.reach / _SMOOTH_NODES
+    first, last = np.searchsorted(p.edges, centre - extent), np.searchsorted(p.edges, centre + extent)
+    for j in range(first, last):
+        if p.widths[j] < _NODES_PER_PANEL * spacing:
+            n = _panel_rule(p, centre, spread, first, last, work)
+            return work[0, :n], work[1, :n]
+    return p.smooth_rule[0], p.smooth_rule[1]
 
 
 @summing
@@ -74,10 +129,9 @@ def moments(p: Problem, angle: float, sigma: float, value: float, work: Array) -
     """At one angle, for exploration σ. `value` is f(c)."""
     c = math.sqrt(1 - sigma * sigma)
     centre, spread = c * math.cos(angle), sigma * math.sin(angle)
-    near_kink = distance_to_kink(p.kinks, centre) < spread * p.smooth_rule[0, -1]
-    rule = p.kink_rule if near_kink else p.smooth_rule
-    n = rule.shape[1]
-    x, weight, a, y = rule[0], rule[1], work[0, :n], work[1, :n]
+    x, weight = _rule(p, centre, spread, work)
+    n = len(x)
+    a, y = work[2, :n], work[3, :n]
     for j in range(n):
         a[j] = centre + spread * x[j]
     apply(p.f, a, y)
@@ -88,8 +142,8 @@ def moments(p: Problem, angle: float, sigma: float, value: float, work: Array) -
         along += weight[j] * square * x[j] ** 2
         across += weight[j] * square * (1 - x[j] ** 2)
         regret += weight[j] * (p.top - y[j])
-    # The direct form above cancels at large d; Stein's form does not, but would miss a jump of f.
-    if not near_kink and p.d > 16:
+    # Where f hardly varies, the direct form above cancels. Stein's does not, and there is no jump to miss.
+    if abs(signal) < _CANCELLED * p.reach * p.size:
         apply(p.df, a, y)
         signal = 0.0
         for j in range(n):
@@ -108,7 +162,7 @@ def drift_and_variance(step: Moments, angle: float, k: float) -> tuple[float, fl
 
 @kernel
 def _tabulate(p: Problem, angle: Array, sigma: Array, value: Array) -> Array:
-    table, work = np.empty((4, len(angle))), workspace()
+    table, work = np.empty((4, len(angle))), workspace(p)
     for i in range(len(angle)):
         table[0, i], table[1, i], table[2, i], table[3, i] = moments(p, angle[i], sigma[i], value[i], work)
     return table

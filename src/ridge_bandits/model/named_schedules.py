@@ -3,12 +3,13 @@
 import inspect
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ridge_bandits.model.arguments import MAX_PULLS, MAX_STAGES, Array, choice, dimension, real
+from ridge_bandits.model.arguments import MAX_PULLS, MAX_STAGES, Array, Unsuited, choice, dimension, real
 from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.schedules import Schedule
 
 GAMMA0 = 0.1  # the widest stretch of local linearity that Assumption 1.2 allows
@@ -17,10 +18,24 @@ WARM_GAP = GAMMA0 / 4
 _STAGE_GROWTH = 1.02  # a smooth rate is followed in stages that each add 2% to the clock
 
 
-def _slope(link: Link, x: Any) -> Any:
+class _Scaled(NamedTuple):
+    """A link in another unit, as far as a schedule needs it."""
+
+    link: Link
+    unit: float
+
+    def derivative(self, x: Any) -> Any:
+        return self.link.derivative(x) / self.unit
+
+    @property
+    def text(self) -> str:
+        return self.link.text
+
+
+def rising_slope(link: Link | _Scaled, x: Any) -> Any:
     slope = link.derivative(x)
     if not np.all(slope > 0):
-        raise ValueError(f"this schedule divides by f', which link {link.text!r} does not keep positive")
+        raise Unsuited(f"this schedule divides by f', which link {link.text!r} does not keep positive")
     return slope
 
 
@@ -29,7 +44,7 @@ def _halving_gaps(epsilon: float, epochs: int) -> Array:
 
 
 def lemma_3_1(
-    link: Link,
+    link: _Scaled,
     d: int,
     epsilon: float = WARM_GAP,
     epochs: int = 1,
@@ -43,7 +58,7 @@ def lemma_3_1(
 
 
 def lemma_3_2(
-    link: Link,
+    link: _Scaled,
     d: int,
     epsilon: float = WARM_GAP,
     epochs: int = 1,
@@ -57,21 +72,23 @@ def lemma_3_2(
     return Schedule.from_arrays(C * d / (eta * gaps), eta, np.sqrt(gaps))
 
 
-def lemma_4_1(link: Link, d: int, c: float = 0.03, C: float = 40, iota: float = 1) -> Schedule:
+def lemma_4_1(link: _Scaled, d: int, c: float = 0.03, C: float = 40, iota: float = 1) -> Schedule:
     """Burn-in when f' is bounded below."""
     eta = c / (d * iota)
     return Schedule.from_arrays(C * d / eta, eta, SIGMA)
 
 
-def theorem_1_6_as_printed(link: Link, d: int, c: float = 0.03, C: float = 40, iota: float = 1) -> Schedule:
+def theorem_1_6_as_printed(
+    link: _Scaled, d: int, c: float = 0.03, C: float = 40, iota: float = 1
+) -> Schedule:
     """Lemma 4.1 with the rate 1/d² that Theorem 1.6(1) prints."""
     return lemma_4_1(link, d, c / d, C, iota)
 
 
-def lemma_4_2(link: Link, d: int, c: float = 0.03, C: float = 10, iota: float = 1) -> Schedule:
+def lemma_4_2(link: _Scaled, d: int, c: float = 0.03, C: float = 10, iota: float = 1) -> Schedule:
     """Burn-in for a convex link: epoch k = 1, ..., d - 1 lifts m from about √(k/d) to √((k+1)/d)."""
     floor = (1 - GAMMA0) ** 2 * np.sqrt(np.arange(1, dimension(d, MAX_STAGES) + 1) / d)
-    slope = _slope(link, floor[:-1])
+    slope = rising_slope(link, floor[:-1])
     eta = c * slope / (iota * d * floor[:-1])
     return Schedule.from_arrays(C * d * np.diff(floor) / (eta * slope), eta, SIGMA)
 
@@ -84,30 +101,32 @@ def _clock(start: float, horizon: float) -> tuple[Array, Array]:
     return np.diff(edges), (edges[1:] + edges[:-1]) / 2
 
 
-def exploration(link: Link, d: int, horizon: float, sigma: float = SIGMA, gap: float = WARM_GAP) -> Schedule:
+def exploration(
+    link: _Scaled, d: int, horizon: float, sigma: float = SIGMA, gap: float = WARM_GAP
+) -> Schedule:
     """Theorem 1.3(1), from 1 - m = gap: η = d / (σ² f'(c)² (t + t0)), which attains the Fisher limit."""
-    information = (sigma * _slope(link, math.sqrt(1 - sigma**2))) ** 2
+    information = (sigma * rising_slope(link, math.sqrt(1 - sigma**2))) ** 2
     steps, t = _clock(d**2 / (2 * gap * information), horizon)
     return Schedule.from_arrays(steps, d / (information * t), sigma).lasting(horizon)
 
 
-def regret(link: Link, d: int, horizon: float, gap: float = WARM_GAP) -> Schedule:
+def regret(link: _Scaled, d: int, horizon: float, gap: float = WARM_GAP) -> Schedule:
     """Theorem 1.3(2), from 1 - m = gap: η = 1 / (f'(1) √(t + t0)) and σ² = η·d/2."""
-    slope = _slope(link, 1.0)
+    slope = rising_slope(link, 1.0)
     steps, t = _clock((d / (4 * gap * slope)) ** 2, horizon)
     eta = 1 / (slope * np.sqrt(t))
     return Schedule.from_arrays(steps, eta, np.sqrt(np.minimum(eta * d / 2, 0.5))).lasting(horizon)
 
 
-def figure_1(link: Link, d: int, horizon: float = 50_000) -> Schedule:
+def figure_1(link: _Scaled, d: int, horizon: float = 50_000) -> Schedule:
     """The paper's experiment. It switches σ on the true correlation, which no learner sees."""
     return Schedule([(horizon, 0.002, 0.5, 0.7), (1, 0.002, 0.2)])
 
 
-def authors(link: Link, d: int) -> Schedule:
+def authors(link: _Scaled, d: int) -> Schedule:
     """Lemma 4.2 with the constants of the authors' own experiment."""
     m = 0.99 * np.sqrt(np.arange(dimension(d, MAX_STAGES)) / d)
-    slope = _slope(link, m[1:])
+    slope = rising_slope(link, m[1:])
     eta = 0.1 * slope / (d * m[1:])
     return Schedule.from_arrays(np.maximum(np.rint(10 * d * np.diff(m) / (eta * slope)), 1), eta, 0.2)
 
@@ -123,13 +142,23 @@ NAMED: dict[str, Callable[..., Schedule]] = {
     "figure1": figure_1,
     "authors": authors,
 }
+_EXPERIMENTS = {"figure1", "authors"}  # whose numbers are the authors' own, for their own problem
 
 
 def needs_horizon(name: str) -> bool:
     return "horizon" in inspect.signature(NAMED[name]).parameters
 
 
-def named_schedule(name: str, link: str | Link, d: int, **constants: float) -> Schedule:
+def unit(link: Link, noise_scale: float) -> float:
+    """The unit of reward in which the paper's assumptions hold: noise is at most 1, and so is f, once
+    centred.
+    """
+    return max(noise_scale, link.range / 2)
+
+
+def named_schedule(
+    name: str, link: str | Link, d: int, *, noise: float | str | Noise = 1.0, **constants: float
+) -> Schedule:
     """For example `named_schedule("lemma4.2", "x^3", 64, c=0.03, C=10, iota=1)`."""
     build = NAMED[choice("schedule", name, NAMED)]
     accepted = list(inspect.signature(build).parameters.values())[2:]
@@ -145,4 +174,7 @@ def named_schedule(name: str, link: str | Link, d: int, **constants: float) -> S
     for parameter in accepted:
         if parameter.default is parameter.empty and parameter.name not in constants:
             raise ValueError(f"schedule {name!r} needs {parameter.name}=, a number of pulls")
-    return build(as_link(link), dimension(d), **constants)
+    link = as_link(link)
+    scale = 1.0 if name in _EXPERIMENTS else unit(link, as_noise(noise).scale)
+    steps, eta, sigma, until = build(_Scaled(link, scale), dimension(d), **constants).columns()
+    return Schedule.from_arrays(steps, eta / scale**2, sigma, until)  # a step has two factors of the unit

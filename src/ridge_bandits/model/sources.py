@@ -1,28 +1,62 @@
 """Which source files a module depends on. Both numba's cache and the workflow's reruns are keyed on them."""
 
-import re
+import ast
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+import ridge_bandits
+
 PACKAGE = Path(__file__).resolve().parents[1]
-_IMPORT = re.compile(r"^\s*from (\.+|ridge_bandits\b\.?)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Unlike `ast.walk` it skips expressions, which are most of a tree and hold no import."""
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for child in getattr(node, field, ()):
+            yield child
+            yield from _statements(child)
 
 
 @cache
-def _imported(file: Path) -> list[Path]:
-    candidates = []
-    for anchor, module, names in _IMPORT.findall(file.read_text(encoding="utf-8")):
-        base = file.parents[len(anchor) - 1] if anchor.startswith(".") else PACKAGE
-        target = base.joinpath(*module.split("."))
-        candidates += [target, *(target / name for name in re.findall(r"\w+", names))]
-    return [path.with_suffix(".py") for path in candidates if path.with_suffix(".py").is_file()]
+def imports(file: Path) -> list[tuple[int, str]]:
+    """What a file imports, anywhere in it: how many dots each name began with, and the rest."""
+    tree, found = ast.parse(file.read_bytes(), file), []
+    for node in _statements(tree):
+        if isinstance(node, ast.Import):
+            found += [(0, alias.name) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):  # each name may be a module too
+            found += [(node.level, f"{node.module or ''}.{alias.name}".strip(".")) for alias in node.names]
+    names = {name.removeprefix("ridge_bandits.") for _, name in found}
+    if "ridge_bandits" in names:  # its public names load on first use
+        names |= {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    return found + [
+        (0, f"ridge_bandits.{home}") for name, home in ridge_bandits.HOMES.items() if name in names
+    ]
 
 
-def sources(*files: Path) -> list[Path]:
-    """The files and every module of this package that they import, however indirectly."""
-    found, pending = set(files), list(files)
+def _run_on_import(root: Path, name: str) -> Iterator[Path]:
+    """Importing a.b runs a's __init__.py too."""
+    for part in name.split("."):
+        root /= part
+        yield from filter(Path.is_file, [root.with_suffix(".py"), root / "__init__.py"])
+
+
+@cache
+def _imported(file: Path, roots: tuple[Path, ...]) -> set[Path]:
+    found: set[Path] = set()
+    for dots, name in imports(file):
+        ours = name.partition(".")[0] == PACKAGE.name
+        for root in [file.parents[dots - 1]] if dots else [PACKAGE.parent] if ours else roots:
+            found.update(_run_on_import(root, name))
+    return found
+
+
+def sources(*files: Path, roots: Iterable[Path] = ()) -> list[Path]:
+    """The files, and all that they import, however indirectly, from this package or from the folders `roots`."""
+    found, pending, roots = set(files), list(files), tuple(roots)
     while pending:
-        new = set(_imported(pending.pop())) - found
+        new = _imported(pending.pop(), roots) - found
         found |= new
         pending += new
     return sorted(found)

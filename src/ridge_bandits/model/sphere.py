@@ -35,12 +35,16 @@ def tail(d: int, x: Array) -> Array:
     return betainc((d - 1) / 2, (d - 1) / 2, (1 - np.clip(x, -1, 1)) / 2)
 
 
+def reach(d: int) -> float:
+    """The largest arcsin of a coordinate that quadrature covers."""
+    return min(math.pi / 2, TAIL / math.sqrt(d - 1))
+
+
 def quadrature(d: int, nodes: int = 48) -> tuple[Array, Array]:
     """Nodes x and weights w with Σ w·g(x) ≈ E g(X), for X one coordinate of a uniform point.
 
     The midpoint rule in the angle arcsin x, whose density cos^(d-2) is smooth for every d ≥ 2.
     """
-    reach = min(math.pi / 2, TAIL / math.sqrt(d - 1))
-    x = np.sin(reach * (2 * np.arange(nodes) + 1 - nodes) / nodes)
+    x = np.sin(reach(d) * (2 * np.arange(nodes) + 1 - nodes) / nodes)
     weights = np.exp((d - 2) / 2 * np.log1p(-x * x))
     return x, weights / weights.sum()

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ridge_bandits.model.arguments import Unsuited
 from ridge_bandits.model.compiled import kernel
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.schedules import Schedule
@@ -23,7 +24,7 @@ def stage_table(schedule: Schedule, link: Link) -> Stages:
     )  # σ = 0 never steps
     if not np.isfinite(stages["slope"]).all():
         sigma = schedule.sigma[np.isfinite(stages["slope"]).argmin()]
-        raise ValueError(
+        raise Unsuited(
             f"schedule has sigma = {sigma:g}, but link {link.text!r} has no derivative at √(1 - σ²)"
         )
     return stages

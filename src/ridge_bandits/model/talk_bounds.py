@@ -27,15 +27,19 @@ def mean_square(link: str | Link, d: int) -> float:
 def upper_integral(link: str | Link, d: int, target: float = 0.5) -> float:
     """Pulls that suffice to reach the target: d² ∫ d(x²) / max f'(y)², over 1/√d ≤ y ≤ x ≤ target."""
     link, d, target = as_link(link), dimension(d), real("target", target, 0, 1)
+    first_leap = min((at for at, size in link.jumps.items() if size > 0 and at >= d**-0.5), default=target)
     return d**2 * geometric_integral(
-        lambda x: 2 * x / np.maximum.accumulate(link.derivative(x) ** 2), d**-0.5, target
+        lambda x: 2 * x / np.maximum.accumulate(link.derivative(x).clip(0)) ** 2,
+        link,
+        d**-0.5,
+        min(first_leap, target),
     )
 
 
 def lower_integral(link: str | Link, d: int, target: float = 0.5) -> float:
     """Pulls that every learner needs: d ∫ d(x²) / f(x)², over 1/√d ≤ x ≤ target."""
     link, d, target = as_link(link), dimension(d), real("target", target, 0, 1)
-    return d * geometric_integral(lambda x: 2 * x / signal(link, x) ** 2, d**-0.5, target)
+    return d * geometric_integral(lambda x: 2 * x / signal(link, x) ** 2, link, d**-0.5, target)
 
 
 def formal_sum(link: str | Link, d: int) -> float:
@@ -45,7 +49,7 @@ def formal_sum(link: str | Link, d: int) -> float:
     link, d = as_link(link), dimension(d)
     per_doubling = 256
     z = 2.0 ** np.arange(math.log2(0.01 / math.sqrt(d)), 0.1, 1 / per_doubling)
-    gaps = (link(z + d**-0.5) - link(z)) ** 2
+    gaps = (link(z + d**-0.5) - link(z)).clip(0) ** 2
     best = np.maximum.accumulate(
         minimum_filter1d(gaps, per_doubling + 1, origin=-per_doubling // 2, mode="nearest")
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,11 @@ from scipy import integrate
 
 from ridge_bandits.model import sphere
 from ridge_bandits.model.arguments import dimension, real
-from ridge_bandits.model.links import GRID, Link, as_link
+from ridge_bandits.model.links import Link, as_link
 from ridge_bandits.model.named_schedules import GAMMA0, WARM_GAP
 
 _ROUNDING = 1e-9
+_HAIR = 1e-12
 
 
 class Assumption(NamedTuple):
@@ -23,19 +24,50 @@ class Assumption(NamedTuple):
     detail: str
 
 
+def slope_range(link: Link, low: float, high: float) -> tuple[float, float]:
+    """The least and the greatest f' from low to high, with a jump counted as an infinite slope."""
+    inner = np.append(link.samples, [low, high]).clip(low + _HAIR, high - _HAIR)
+    x = np.setdiff1d(inner, link.kinks)
+    slopes = np.nan_to_num(link.derivative(x), nan=math.inf, posinf=math.inf, neginf=-math.inf)
+    least, greatest = slopes.min(), slopes.max()
+
+    # Zoom in on each dip, as f' may touch 0 between two samples.
+    dips = np.flatnonzero((slopes[1:-1] < slopes[:-2]) & (slopes[1:-1] <= slopes[2:])) + 1
+    left, right = x[dips - 1], x[dips + 1]
+    for _ in range(7 if len(dips) else 0):
+        near = np.linspace(left, right, 41)
+        least, deepest = (
+            np.fmin(least, np.nanmin(values := link.derivative(near))),
+            np.nanargmin(values, axis=0),
+        )
+        left, right = (near[np.clip(deepest + side, 0, 40), np.arange(len(dips))] for side in (-1, 1))
+
+    # A slope that still halves this near a kink is on its way to 0, as |x|^1.1's is. One that doubles is unbounded.
+    for kink, side in product(link.kinks, (-1, 1)):
+        if low <= kink + side * _HAIR <= high:
+            nearest, near_by = link.derivative(kink + side * np.array([_HAIR, 1e-6]))
+            least = min(least, 0.0) if 0 <= nearest < near_by / 2 else least
+            greatest = math.inf if nearest > 2 * near_by > 0 else greatest
+    leaps = [math.copysign(math.inf, size) for at, size in link.jumps.items() if low < at <= high]
+    return float(min([least, *leaps])), float(max([greatest, *leaps]))
+
+
 def assumptions(link: str | Link) -> dict[str, Assumption]:
-    """Which of the paper's assumptions a link meets, checked on a grid of 8001 points.
+    """Which of the paper's assumptions a link meets, checked numerically.
 
     The theorems need `bounded`, `monotone`, `locally_linear`, and one of `slope_bounded_below` and `convex`.
     """
     link = as_link(link)
-    values, positive = link(GRID), GRID[GRID >= 0]
-    slack = _ROUNDING * np.ptp(values)
-    rising = positive if link.even else GRID
-    falls = np.diff(link(rising)) < -slack
-    bends = np.diff(link(positive), 2) < -1e-3 * slack
-    slopes = link.derivative(positive.clip(1e-12, 1 - 1e-12))
-    near_top = slopes[positive >= 1 - GAMMA0]
+    values, positive = link(link.samples), link.samples[link.samples >= 0]
+    slack = _ROUNDING * link.range
+    rising = positive if link.even else link.samples
+    falls = np.maximum.accumulate(link(rising)) - link(rising) > slack
+    slopes = link.derivative(positive.clip(_HAIR, 1 - _HAIR))
+    bends = np.fmax.accumulate(slopes) - slopes > slack + _ROUNDING * np.abs(slopes)
+    bends &= ~np.isin(positive, link.kinks[link.kinks > 0])  # where f' is either side's, or neither's
+    bends[np.searchsorted(positive, [at for at in link.jumps if 0 < at < 1])] = True
+    bends[0] = 0 in link.jumps and link(_HAIR) > link(0.0) + 1e3 * slack
+    (flattest, _), near_top = slope_range(link, 0, 1), slope_range(link, 1 - GAMMA0, 1)
     found = [
         Assumption(
             "bounded",
@@ -52,21 +84,20 @@ def assumptions(link: str | Link) -> dict[str, Assumption]:
         Assumption(
             "locally_linear",
             f"Assumption 1.2(2): f' is positive and bounded on [{1 - GAMMA0:g}, 1]",
-            bool(near_top.min() > 1e-9 * np.ptp(values) and near_top.max() < 1e5 * np.ptp(values)),
-            f"there f' runs from {near_top.min():.3g} to {near_top.max():.3g}",
+            slack < near_top[0] <= near_top[1] < math.inf,
+            f"there f' runs from {near_top[0]:.3g} to {near_top[1]:.3g}",
         ),
         Assumption(
             "slope_bounded_below",
             "Assumption 1.4: f' ≥ c₀ > 0 on [0, 1]",
-            # A slope that still halves between 1e-6 and 1e-12 is on its way to 0, as |x|^1.1's is.
-            bool(slopes.min() > 1e-9 * np.ptp(values) and slopes[0] > link.derivative(1e-6) / 2),
-            f"the least f' found is {slopes.min():.3g}",
+            flattest > slack,
+            f"the least f' is {flattest * (abs(flattest) > slack):z.3g}",
         ),
         Assumption(
             "convex",
             "Assumption 1.5: f is convex on [0, 1]",
             not bends.any(),
-            f"it bends down at x = {positive[bends.argmax() + 1]:.3g}" if bends.any() else "",
+            f"it bends down at x = {positive[bends.argmax()]:.3g}" if bends.any() else "",
         ),
     ]
     return {assumption.name: assumption for assumption in found}
@@ -81,9 +112,7 @@ def integral(function: Callable[[float], float], low: float, high: float, breaks
 
 
 def drift(link: str | Link, d: int, m: float, sigma: float, eta: float = 1.0) -> float:
-    """Lemma 2.1: the mean gain in correlation from one step, before it is normalised. f must be
-    continuous.
-    """
+    """Lemma 2.1: the mean gain in correlation from one step, before it is normalised."""
     link, d = as_link(link), dimension(d)
     m, sigma, eta = real("m", m, -1, 1), real("sigma", sigma, 0, 1), real("eta", eta, 0)
     c, spread = math.sqrt(1 - sigma**2), sigma * math.sqrt(1 - m**2)
@@ -97,25 +126,38 @@ def drift(link: str | Link, d: int, m: float, sigma: float, eta: float = 1.0) ->
         return link.derivative(c * m + spread * math.sin(angle)) * math.cos(angle) ** 2 * density(angle)
 
     reach = min(math.pi / 2, 3 * sphere.TAIL / math.sqrt(d))
-    breaks = np.append(np.arcsin(np.clip((link.kinks - c * m) / spread, -1, 1)), 0)
-    mean = integral(stein, -reach, reach, breaks) / integral(density, -reach, reach, breaks)
+    breaks = np.append(np.arcsin(np.clip((link.edges - c * m) / spread, -1, 1)), 0)
+    total = integral(stein, -reach, reach, breaks)
+    for at, size in link.jumps.items():  # each is a point mass of f'
+        if abs(x := (at - c * m) / spread) < 1:
+            total += size / spread * math.sqrt(1 - x * x) * density(math.asin(x))
+    mean = total / integral(density, -reach, reach, np.zeros(1))
     return eta * sigma**2 / (d - 2) * float(link.derivative(c)) * (1 - m**2) * mean
 
 
-def geometric_integral(integrand: Callable[[np.ndarray], np.ndarray], low: float, high: float) -> float:
+def geometric_integral(
+    integrand: Callable[[np.ndarray], np.ndarray], link: Link, low: float, high: float
+) -> float:
     """For integrands that are steep near a small lower end. It is infinite if the integrand is, anywhere."""
-    edges = np.geomspace(low, max(low, high), 20_001)
+    edges = np.union1d(np.geomspace(low, max(low, high), 20_001), link.samples.clip(low, max(low, high)))
     with np.errstate(divide="ignore", over="ignore"):
         return float(integrand(np.sqrt(edges[1:] * edges[:-1])) @ np.diff(edges)) if high > low else 0.0
 
 
 def burn_in_integral(link: str | Link, d: int, target: float = 1 - WARM_GAP) -> float:
-    """Theorem 1.6(2): d² ∫ m / f'(m)² dm, from 1/(2√d) to the target."""
+    """Theorem 1.6(2): d² ∫ m / f'(m)² dm, from 1/(2√d) to the target. It is infinite unless f' stays above 0."""
     link, d, target = as_link(link), dimension(d), real("target", target, 0, 1)
-    return d**2 * geometric_integral(lambda m: m / link.derivative(m) ** 2, 0.5 / math.sqrt(d), target)
+    start = 0.5 / math.sqrt(d)
+    # At the start f' may be tiny, and yet sound.
+    if start < target and slope_range(link, start, target)[0] <= 1e-15 * min(
+        link.derivative(start), link.range
+    ):
+        return math.inf
+    return d**2 * geometric_integral(lambda m: m / link.derivative(m) ** 2, link, start, target)
 
 
 def fisher_limit(link: str | Link, d: int, sigma: float) -> float:
     """The least value of t·(1 - m) for large t, under exploration σ and unit Gaussian noise."""
     link, d, sigma = as_link(link), dimension(d), real("sigma", sigma, 0, 1, strict=True)
-    return (d - 1) ** 2 / (2 * (sigma * float(link.derivative(math.sqrt(1 - sigma**2)))) ** 2)
+    information = (sigma * float(link.derivative(math.sqrt(1 - sigma**2)))) ** 2
+    return (d - 1) ** 2 / (2 * information) if information else math.inf

@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ridge_bandits.model.sources import PACKAGE, sources
+from ridge_bandits.model.sources import PACKAGE
 
 EXPERIMENTS = PACKAGE / "experiments"
 
@@ -17,11 +17,6 @@ def names() -> list[str]:
 def module(name: str, stage: str = "") -> Any:
     """The experiment's `simulate`, `judge` or `draw`; or, with no stage, its `Settings` and `Tolerances`."""
     return import_module(f"ridge_bandits.experiments.{name}.{stage}".rstrip("."))
-
-
-def code(*modules: str) -> list[str]:
-    """The source files behind modules such as "experiments/trap/draw", as a rule's inputs."""
-    return [str(file) for file in sources(*(PACKAGE / f"{path}.py" for path in modules))]
 
 
 def captions(name: str) -> dict[str, str]:

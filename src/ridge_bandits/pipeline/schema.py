@@ -1,6 +1,7 @@
 """Check a whole config before any work starts."""
 
 import ast
+import math
 import re
 from functools import cache
 from pathlib import Path
@@ -24,7 +25,7 @@ from ridge_bandits.pipeline import catalogue
 
 # What the default run keeps in results/, beside the folders of named runs.
 _TAKEN = {"data", "shards", "verdicts", "figures", "tables", "notebooks", "logs", "study", "benchmark"}
-_TAKEN |= {"claims.csv", "report.html", "passed.txt", "published.txt"}
+_TAKEN |= {"receipts", "claims.csv", "report.html", "passed.txt", "published.txt"}
 
 
 def _folder_name(name: str) -> str:
@@ -77,6 +78,19 @@ def _shardable(name: str) -> str:
     return choice("an experiment", name, catalogue.names())
 
 
+def _minutes(time: Any) -> Any:
+    """Minutes, or a time with a unit, or Slurm's hours:minutes:seconds with perhaps days- before."""
+    text = str(time).strip().lower()
+    if clock := re.fullmatch(r"(?:(\d+)-)?(\d+):(\d\d):(\d\d)", text):
+        days, hours, minutes, seconds = (int(part or 0) for part in clock.groups())
+        return math.ceil((days * 24 + hours) * 60 + minutes + seconds / 60)
+    if with_unit := re.fullmatch(r"(\d+\.?\d*) *(m|min|h|d)", text):
+        return math.ceil(float(with_unit[1]) * {"h": 60, "d": 24 * 60}.get(with_unit[2], 1))
+    if ":" in text:
+        raise ValueError(f"{time!r} could be hours or minutes. Write 240, 4h or 4:00:00")
+    return time
+
+
 _OrEmpty = BeforeValidator(lambda mapping: mapping or {})
 
 
@@ -92,7 +106,7 @@ class Jobs(Block):
     ]
     threads: Count
     mem_mb: Count
-    runtime: Count
+    runtime: Annotated[Count, BeforeValidator(_minutes)]
 
 
 class TopLevel(Block):

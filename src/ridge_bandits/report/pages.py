@@ -14,6 +14,8 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from ridge_bandits.model.files import write_text
+from ridge_bandits.model.links import as_link
+from ridge_bandits.model.typesetting import latex
 from ridge_bandits.report.tables import cell
 
 # ASCII, Greek, primes, operators, angle brackets, and the italics that MathML maps letters to.
@@ -31,6 +33,10 @@ _MATH_CHARACTERS = [
 def _typeset(text: str) -> Markup:
     """For the project's own sentences, with LaTeX between dollar signs."""
     return Markup("").join(Markup(convert(part)) if i % 2 else part for i, part in enumerate(text.split("$")))
+
+
+def _typeset_link(text: str) -> Markup:
+    return Markup(convert(f"f(x) = {latex(as_link(text).as_read)}"))
 
 
 def _embedded(path: Path) -> str:
@@ -62,5 +68,11 @@ def render(template: str, path: str | Path, **values: Any) -> None:
         undefined=StrictUndefined,
         trim_blocks=True,
     )
-    environment.filters |= {"typeset": _typeset, "embedded": _embedded, "cell": cell, "as_yaml": _as_yaml}
+    environment.filters |= {
+        "typeset": _typeset,
+        "typeset_link": _typeset_link,
+        "embedded": _embedded,
+        "cell": cell,
+        "as_yaml": _as_yaml,
+    }
     write_text(path, environment.get_template(template).render(math_font=_math_font, **values))

@@ -11,6 +11,17 @@ from ridge_bandits.report.coverage import coverage
 from ridge_bandits.report.pages import render
 
 
+def _links(parameters: dict[str, Any]) -> list[str]:
+    """Those that the experiment's settings name."""
+    found: list[str] = []
+    for key, value in parameters.items():
+        if key == "link" or key.endswith("_link"):
+            found += [value] * ("SLOPE" not in value)
+        elif key.endswith("links"):
+            found += value
+    return list(dict.fromkeys(found))
+
+
 def write_report(tolerances: dict[str, Any], path: str) -> None:
     """`tolerances` has each experiment's, under its name."""
     folder = Path(path).parent
@@ -20,7 +31,8 @@ def write_report(tolerances: dict[str, Any], path: str) -> None:
             "summary": module(name).__doc__,
             "findings": Findings.load(folder / "verdicts" / f"{name}.json"),
             "captions": captions(name),
-            "about": describe_results(folder / "data" / f"{name}.parquet"),
+            "about": (about := describe_results(folder / "data" / f"{name}.parquet")),
+            "links": _links(about["parameters"]),
             "tolerances": tolerances[name],
         }
         for name in tolerances

@@ -18,7 +18,7 @@ _SUBSTEPS = 32
 def _evolve(
     p: Problem, angles: Array, pulls: float, k: float, sigma: float, value: float, start: Array, forward: bool
 ) -> Array:
-    n, work, dt = len(angles), workspace(), pulls / _SUBSTEPS
+    n, work, dt = len(angles), workspace(p), pulls / _SUBSTEPS
     up, down = np.zeros(n + 1), np.zeros(n + 1)  # rates times dt; the spare 0 at the end serves both edges
     for i in range(n):
         below, above = abs(angles[i] - angles[abs(i - 1)]), abs(angles[min(i + 1, 2 * n - 3 - i)] - angles[i])

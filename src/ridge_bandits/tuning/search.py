@@ -9,7 +9,7 @@ from scipy import optimize
 from scipy.special import expit, logit
 
 from ridge_bandits.model.adaptive import angle_of, climbing
-from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.arguments import Array, Unsuited
 from ridge_bandits.model.moments import tabulate
 from ridge_bandits.model.schedules import Schedule
 from ridge_bandits.tuning.chain import Chain
@@ -33,7 +33,7 @@ class Search:
         k, time = climbing(step, levels)
         time[~((k * slopes > 0) & (time < 1e150))] = math.inf
         if (stuck := np.isinf(time).all(axis=1)).any():
-            raise ValueError(
+            raise Unsuited(
                 f"target {target:g} is out of reach: at m = {expit(levels[stuck.argmax(), 0]):.3g}, link "
                 f"{link.text!r} gives SGD no upward drift for any σ. It is flat there, or not monotone"
             )
@@ -86,7 +86,7 @@ class Search:
             if self.miss(self.plan) <= allowed_miss:
                 return
             self.plan += [0.3, -0.1, 0]
-        raise ValueError(
+        raise Unsuited(
             f"confidence {1 - allowed_miss:.4g} is out of reach: even a very long schedule succeeds in only "
             f"{1 - self.miss(self.plan):.1%} of runs, as link {self.chain.link.text!r} traps the rest"
         )

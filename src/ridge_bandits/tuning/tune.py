@@ -9,7 +9,7 @@ from scipy.special import betaincinv
 from tqdm import tqdm
 
 from ridge_bandits.engines.simulation import trace
-from ridge_bandits.model.arguments import dimension, entropy, real, starting_correlation, stream
+from ridge_bandits.model.arguments import Unsuited, dimension, entropy, real, starting_correlation, stream
 from ridge_bandits.model.links import GRID, Link, as_link
 from ridge_bandits.model.moments import LARGEST_STEP
 from ridge_bandits.model.noise import Noise, as_noise
@@ -68,7 +68,7 @@ def _verify(successes: Successes, effort: float, confidence: float, runs: int, l
         if won and betaincinv(won, runs - won + 1, level) >= confidence:
             return effort
         effort *= 1 + 0.01 * 2**attempt
-    raise ValueError(
+    raise Unsuited(
         f"confidence {confidence:g} is out of reach: the best schedule found succeeds in {won / runs:.1%} "
         "of runs"
     )
@@ -87,7 +87,7 @@ def tune(
 ) -> Schedule:
     """A short schedule that ends with m ≥ target in at least the share `confidence` of runs.
 
-    `m1` is the starting correlation: 1/√d by default, or "random" for a uniform start.
+    `m1` is the starting correlation. By default the start is uniform, as a learner's is.
     """
     link, d, noise, seeds = as_link(link), dimension(d), as_noise(noise), stream(entropy(seed))
     for name, value, most in [("target", target, MAX_TARGET), ("confidence", confidence, MAX_CONFIDENCE)]:
@@ -96,6 +96,7 @@ def tune(
                 f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, "
                 "1 is out of reach"
             )
+    m1 = "random" if m1 is None else m1
     start = starting_correlation(m1, d)
     if start is not None and link.score(start) >= target:
         return Schedule([(1, 0, 0)])

@@ -23,6 +23,10 @@ def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
     fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
     found = sweep.exponent(dims[0]) if len(dims) > 1 else (math.nan,) * 3
     fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
+    if censored := [d for d, cell in curves[key].points.items() if cell[0] == math.inf]:
+        fit["note"] = f"the median run is censored at d = {', '.join(map(str, censored))}"
+    elif len(dims) < 2:
+        fit["note"] = "it has a burn-in above 0 at fewer than two d"
     tuned = constants in ("tuned", "adaptive") and (link, "Eluder-UCB", "tuned") in curves
     ucb = curves.get((link, "Eluder-UCB", "tuned" if tuned else "published"))
     if ucb is not None and learner != "Eluder-UCB":

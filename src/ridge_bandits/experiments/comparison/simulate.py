@@ -15,7 +15,7 @@ from ridge_bandits.evidence.statistics import median
 from ridge_bandits.experiments.comparison import Contest, Settings
 from ridge_bandits.learners.entrants import ENTRANTS, Entrant, own_learner
 from ridge_bandits.learners.play import burn_in, play
-from ridge_bandits.model.arguments import Array
+from ridge_bandits.model.arguments import Array, Unsuited
 from ridge_bandits.model.links import as_link
 from ridge_bandits.model.noise import Noise
 
@@ -76,13 +76,13 @@ def _adaptive_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.
 
     try:
         return until(s.horizons[-1], "auto")
-    except ValueError:
+    except Unsuited:
         return until(min(s.horizons[-1], _STEPPED_LIMIT), "exact")
 
 
 def _published_sgd(s: Contest, seed: int, link: str, d: int, noise: Noise) -> pd.DataFrame:
     """Corollary 1.7's procedure. Each run's clock is shifted by its own initial test."""
-    schedule = whole_schedule(as_link(link), d, "regret", s.horizons[-1])
+    schedule = whole_schedule(as_link(link), d, "regret", s.horizons[-1], noise)
     points = settling.fine_times(schedule.pulls)
     test, runs = tested_then_traced(as_link(link), d, schedule, s.runs, seed, noise=noise, points=points)
     times, paths = _times(s, s.horizons[-1]), []
@@ -108,6 +108,9 @@ def _played(
     paths = None
     if _has_paths(s, d):
         paths = play(*problem, s.regret_runs, seed, points=_times(s, math.inf), **options).dropna()
+    if np.isinf(median(burn_ins["pulls"])):
+        limits = f"censored at {entrant.most_rounds:,} batches or {s.horizons[-1]:g} pulls"
+        note = "; ".join(filter(None, [note, limits]))
     return _rows(burn_ins, paths, "play", note)
 
 
@@ -116,11 +119,11 @@ def _entrant(
 ) -> pd.DataFrame:
     entrant = ENTRANTS[learner]
     if d > entrant.largest_d:
-        raise ValueError(f"it is too slow beyond d = {entrant.largest_d}")
+        raise Unsuited(f"it is too slow beyond d = {entrant.largest_d}")
     rounds = min(s.rounds, entrant.most_rounds)
 
     def trial(constants: dict[str, float]) -> float:
-        factory, runs = partial(entrant.build, noise=noise, **constants), _thinned(s, s.tuning_runs, d)
+        factory, runs = partial(entrant.build, **constants), _thinned(s, s.tuning_runs, d)
         options: dict[str, Any] = {"level": s.level, "noise": noise}
         options["max_rounds"] = min(rounds, max(s.rounds // 4, 150 * d))  # a hopeless trial ends early
         options["measure"] = "actions" if entrant.exploits else "estimate"
@@ -129,7 +132,7 @@ def _entrant(
 
     chosen = min(entrant.candidates, key=trial) if tuned else {}
     note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
-    entrant = entrant._replace(build=partial(entrant.build, noise=noise, **chosen), most_rounds=rounds)
+    entrant = entrant._replace(build=partial(entrant.build, **chosen), most_rounds=rounds)
     return _played(s, seed, link, d, noise, entrant, _thinned(s, s.runs, d), note)
 
 
@@ -142,5 +145,5 @@ def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: i
         if learner == "SGD":
             return _adaptive_sgd(*problem) if constants == "adaptive" else _published_sgd(*problem)
         return _entrant(*problem, learner, constants == "tuned")
-    except ValueError as refusal:  # as when the power method is given a link that is no power
+    except Unsuited as refusal:  # as when the power method is given a link that is no power
         return _rows({"pulls": [math.nan]}, None, "none", str(refusal))

@@ -27,7 +27,7 @@ def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     bounds = findings.tables["bounds"].replace([0, math.inf], math.nan)
     names = {"paper_integral": "SGD's integral", "talk_upper": "upper bound", "talk_lower": "lower bound"}
     for series, (column, name) in enumerate(names.items()):
-        plots.guide(ax, bounds["d"], bounds[column] * s.noise.scale**2, name, series)
+        plots.guide(ax, bounds["d"], bounds[column], name, series)
     burn_in_panel(ax, findings.tables["comparison"], s)
     plots.legend_below(figure, 3)
     return figure
@@ -48,5 +48,7 @@ def correlation(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def regret(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each learner's regret against f(1): the median over runs, and the band that holds 80% of them."""
+    """Each learner's regret against the best action: the median over runs, and the band that holds 80% of
+    them.
+    """
     return _paths(data, s, "regret")

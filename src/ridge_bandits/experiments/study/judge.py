@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -21,6 +23,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         }
         for d in s.dims
     )
+    bounds.iloc[:, 1:] *= (
+        s.noise.scale**2 or math.nan
+    )  # the bounds are for unit noise, and say nothing of none
     tables = contest_tables(data["contest"], s)
     paths = (
         data["contest"]

@@ -4,6 +4,7 @@ from typing import Any
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.comparison.simulate import contest_points
 from ridge_bandits.experiments.study import Settings
+from ridge_bandits.model.arguments import Unsuited
 from ridge_bandits.model.noise import Noise
 from ridge_bandits.tuning.tune import tune
 
@@ -21,10 +22,9 @@ def tuned(s: Settings, seed: int, d: int) -> dict[str, Any]:
             s.target,
             s.confidence,
             seed,
-            m1="random",
             noise=Noise(s.noise.law, s.noise.scale),
             progress=False,
         )
-    except ValueError as refusal:
+    except Unsuited as refusal:
         return {"refusal": [str(refusal)]}
     return {"steps": schedule.steps, "eta": schedule.eta, "sigma": schedule.sigma}

@@ -66,8 +66,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             runs=ends["tuned"],
             controls={f"the authors' schedule, {s.speedup:g} times as fast": ends["authors, compressed"]},
             provided={f"it is {speedup:.2f} times shorter": speedup >= s.speedup},
-            note=f"On {s.link} at d = {s.d} it takes {pulls['tuned']:,.0f} pulls. The authors' takes "
-            f"{pulls['authors']:,.0f}, and succeeds in {success(ends['authors'])}.",
+            note=f"On {s.link} at d = {s.d}, from m = 1/√d, it takes {pulls['tuned']:,.0f} pulls. The "
+            f"authors' takes {pulls['authors']:,.0f}, and succeeds in {success(ends['authors'])}.",
         ),
         succeeds(
             id="beyond.adaptive",

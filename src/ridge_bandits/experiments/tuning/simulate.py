@@ -46,7 +46,7 @@ def paths(s: Settings, seed: int, schedule: str) -> pd.DataFrame:
         if schedule != "authors":  # the same course, in fewer and larger steps
             stages = Schedule.from_arrays(stages.steps / s.speedup, stages.eta * s.speedup, stages.sigma)
     elif schedule == "tuned":
-        stages = tune(s.link, s.d, s.target, s.confidence, seed, progress=False)
+        stages = tune(s.link, s.d, s.target, s.confidence, seed, m1=s.d**-0.5, progress=False)
     else:
         options |= {"m1": "random", "horizon": s.adaptive_pulls}
         if schedule == "unsteered":

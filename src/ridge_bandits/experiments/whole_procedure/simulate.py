@@ -64,7 +64,9 @@ def procedure(s: Settings, seed: int, link: str, goal: str, role: str, engine: s
     name, constants = ("lemma4.1", s.lemma_4_1) if link in s.linear_links else ("lemma4.2", s.lemma_4_2)
     burn_in = named_schedule(name, link, d, c=constants.c, C=constants.C)
     horizons = _horizons(goal, role, d, burn_in.pulls)
-    schedule = whole_schedule(as_link(link), d, goal, max(horizons.values()) - burn_in.pulls, burn_in)
+    schedule = whole_schedule(
+        as_link(link), d, goal, max(horizons.values()) - burn_in.pulls, Noise(), burn_in
+    )
     times = np.minimum(list(horizons.values()), schedule.pulls).round()
     count = {"real": s.runs, "compared": s.compared_runs, "control": s.control_runs}[role]
     options: dict[str, Any] = {"engine": engine, "eta_factor": math.sqrt(d) if role == "control" else 1}

@@ -1,0 +1,58 @@
+"""Cut [-1, 1] into panels, on each of which a function is a polynomial to six digits.
+
+Quadrature that respects their edges cannot step over a kink, a jump or a steep rise.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from ridge_bandits.model.arguments import Array, Unsuited
+
+MAX_PANELS = 5000
+NODES = chebyshev.chebpts1(13)
+_FIT = np.linalg.inv(chebyshev.chebvander(NODES, len(NODES) - 1))
+_BETWEEN = chebyshev.chebpts2(len(NODES) + 1) * (1 - 1e-3)
+_ACCURACY, _ROUNDING = 1e-6, 1e-14
+_NARROWEST = 1e-11  # a panel this narrow holds a singularity, which no halving will resolve
+
+
+def inside(low: Array, high: Array, points: Array = NODES) -> Array:
+    """Points of [-1, 1] moved into each panel, a row for each."""
+    return ((low + high) / 2)[:, None] + ((high - low) / 2)[:, None] * points
+
+
+def _unresolved(
+    f: Callable[[Array], Array], low: Array, high: Array, probes: Array, size: float
+) -> np.ndarray:
+    values = f(inside(low, high))
+    x = np.append(inside(low, high, _BETWEEN), probes)
+    panel = np.searchsorted(low, x) - 1
+    within = (panel >= 0) & (x > low[panel] + 1e-13) & (x < high[panel] - 1e-13)
+    x, panel = x[within], panel[within]
+    t = (2 * x - low[panel] - high[panel]) / (high - low)[panel]
+    errors = np.zeros(len(low))
+    np.maximum.at(
+        errors, panel, np.abs(chebyshev.chebval(t, (_FIT @ values.T)[:, panel], tensor=False) - f(x))
+    )
+    allowed = np.ptp(values, axis=1) * (_ACCURACY + _ROUNDING / (high - low)) + _ROUNDING * size
+    return (errors > allowed) & (high - low > _NARROWEST)
+
+
+def edges_of(f: Callable[[Array], Array], kinks: Array, probes: Array) -> Array:
+    """`probes` are points that the polynomials must match too, lest a narrow bump hide between their nodes."""
+    edges, size = np.unique([-1.0, *kinks, 1.0]), float(np.abs(f(probes)).max())
+    low, high = np.transpose(list(pairwise(edges)))
+    while (rough := _unresolved(f, low, high, probes, size)).any():
+        middle = (low + high)[rough] / 2
+        edges, low, high = (
+            np.append(edges, middle),
+            np.append(low[rough], middle),
+            np.append(middle, high[rough]),
+        )
+        low, high = np.sort(low), np.sort(high)
+        if len(edges) > MAX_PANELS:
+            raise Unsuited(f"link {str(f)!r} is too rough for quadrature, needing over {MAX_PANELS} panels")
+    return np.sort(edges)

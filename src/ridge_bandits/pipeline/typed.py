@@ -1,0 +1,33 @@
+"""A config as it was typed. YAML and Snakemake turn 1.10 into 1.1, 2024_01 into 202401 and 4:00:00 into
+14400.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+
+def _restored(value: Any, text: Any) -> Any:
+    if isinstance(value, dict) and isinstance(text, dict):
+        return {key: _restored(part, text.get(str(key))) for key, part in value.items()}
+    if isinstance(value, list) and isinstance(text, list) and len(value) == len(text):
+        return list(map(_restored, value, text))
+    return text if isinstance(text, str) and not isinstance(value, str | dict | list | None) else value
+
+
+def _merged(texts: list[Any]) -> Any:
+    """As Snakemake merges: mappings key by key, and otherwise the last one stands."""
+    if not all(isinstance(text, dict) for text in texts[-2:]):
+        return texts[-1]
+    mappings = [text for text in texts if isinstance(text, dict)]
+    keys = {key for mapping in mappings for key in mapping}
+    return {key: _merged([mapping[key] for mapping in mappings if key in mapping]) for key in keys}
+
+
+def as_typed(config: dict[str, Any], files: Iterable[str | Path], entries: Iterable[str]) -> dict[str, Any]:
+    """`config`, with each number, date or truth value that came from an override put back as its text."""
+    texts = [yaml.load(Path(file).read_bytes(), yaml.BaseLoader) or {} for file in files]
+    texts += [dict([entry.split("=", 1)]) for entry in entries]
+    return _restored(config, _merged([{}, *texts]))

@@ -1,0 +1,23 @@
+"""Run a notebook on this Python, whatever other kernels Jupyter knows of."""
+
+import os
+from pathlib import Path
+
+import jupytext
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+
+from ridge_bandits.model.files import write_text
+
+
+def run_notebook(source: str, results: str, path: str) -> None:
+    os.environ["RIDGE_BANDITS_RESULTS"] = results
+    notebook = jupytext.read(source)
+    # With no folder to look in, Jupyter offers only ipykernel's own kernel, which runs sys.executable.
+    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    client = NotebookClient(
+        notebook, manager, record_timing=False, resources={"metadata": {"path": Path.cwd()}}
+    )
+    client.execute(cleanup_kc=True)
+    write_text(path, jupytext.writes(notebook, "ipynb"))
