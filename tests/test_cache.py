@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+from ridge_bandits.model.sources import PACKAGE
+
 EVERY_KERNEL = """
 import hashlib, numpy as np, ridge_bandits as rb
 found = [rb.dissect("x^3", 21, 0.3, 0.5, 0.1, 100, 0)]
@@ -23,3 +25,29 @@ def test_results_are_the_same_bits_just_after_compiling_and_from_the_cache(tmp_p
     )
     assert list(tmp_path.rglob("*.nbc"))
     assert cold == warm
+
+
+ONE_KERNEL = (
+    "import ridge_bandits as rb; print(rb.dissect('x^3', 5, 0.3, 0.5, 0.1, 3, 0).to_numpy().tolist())"
+)
+
+
+def dissected(cache):
+    return subprocess.check_output(
+        [sys.executable, "-c", ONE_KERNEL], env=os.environ | {"NUMBA_CACHE_DIR": str(cache)}
+    )
+
+
+def test_a_damaged_or_unwritable_cache_only_costs_time(tmp_path):
+    expected = dissected(tmp_path / "cache")
+    for kind in "nbc", "nbi":
+        files = list(tmp_path.rglob(f"*.{kind}"))
+        assert files
+        for file in files:
+            file.write_bytes(file.read_bytes()[:40])
+        assert dissected(tmp_path / "cache") == expected
+        assert all(file.stat().st_size > 40 for file in tmp_path.rglob("*.nbi"))
+
+    (tmp_path / "a file").touch()  # under which not even root can make a folder
+    assert dissected(tmp_path / "a file" / "cache") == expected
+    assert not list(PACKAGE.rglob("*.nbi"))

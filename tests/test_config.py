@@ -8,8 +8,9 @@ from snakemake.utils import update_config
 
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.model.sources import PACKAGE
-from ridge_bandits.pipeline import catalogue
+from ridge_bandits.pipeline import catalogue, receipts
 from ridge_bandits.pipeline.config import Run
+from ridge_bandits.pipeline.typed import as_typed
 
 CONFIGS = Path(__file__).parents[1] / "config"
 DEFAULT = yaml.safe_load((CONFIGS / "config.yaml").read_bytes())
@@ -70,6 +71,36 @@ def test_ci_differs_in_scale_and_not_in_tolerance():
 )
 def test_another_spelling_of_the_default_is_the_default(text):
     assert run(text).folder == "results"
+
+
+@pytest.mark.parametrize("name", ["1.10", "2024_01", "007", "2024-01-02", "no", "1e3"])
+def test_a_name_stays_as_it_was_typed(name, tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(f"name: {name}")
+    for files, entries in ([file], []), ([], [f"name={name}"]):
+        config = as_typed(DEFAULT | yaml.safe_load(file.read_text()), files, entries)
+        assert Run.of(config, CONFIGS / "config.yaml").folder == f"results/{name}"
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"), [("4:00:00", 240), ("4h", 240), ("240", 240), ("1-00:30:00", 1470)]
+)
+def test_a_runtime_is_read_as_a_cluster_user_means_it(text, minutes, tmp_path):
+    (file := tmp_path / "mine.yaml").write_text(f"jobs:\n  runtime: {text}")
+    config = copy.deepcopy(DEFAULT)
+    update_config(config, yaml.safe_load(file.read_text()))
+    assert Run.of(as_typed(config, [file], []), CONFIGS / "config.yaml").config["jobs"]["runtime"] == minutes
+
+
+def test_a_fingerprint_follows_a_learners_imports_and_the_libraries_versions(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text("import os, numpy\n\ndef build():\n    from helpers import (\n rate)\n")
+    (tmp_path / "helpers").mkdir()
+    (tmp_path / "helpers" / "__init__.py").write_text("from . import rate")
+    (tmp_path / "helpers" / "rate.py").write_text("ETA = 1")
+    code = receipts.code_of([], [tmp_path / "mine.py"])
+    assert [file.name for file in code] == ["__init__.py", "rate.py", "mine.py"]
+    before = receipts.fingerprint(code)
+    monkeypatch.setattr(receipts, "_version", lambda library: "0.0")
+    assert receipts.fingerprint(code) != before
 
 
 def test_runs_never_share_a_folder():
@@ -140,7 +171,10 @@ def test_a_seed_depends_on_names_that_results_show_and_not_on_where_code_lives()
 
 def test_each_stage_depends_on_its_own_code_only():
     def files(*modules):
-        return {str(Path(file).relative_to(PACKAGE)) for file in catalogue.code(*modules)}
+        return {
+            str(Path(file).relative_to(PACKAGE))
+            for file in receipts.code_of(module.replace("/", ".") for module in modules)
+        }
 
     assert {"engines/exact.py", "engines/draws.py", "model/vector_math.py"} <= files(
         "experiments/trap/simulate"

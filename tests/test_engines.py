@@ -1,3 +1,7 @@
+import math
+import os
+import signal
+import threading
 import tracemalloc
 
 import numpy as np
@@ -7,6 +11,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import ridge_bandits as rb
+from ridge_bandits.engines import leap
 
 STAGES = [(150, 0.1, 0.6), (150, 0.05, 0.3)]
 TRAP = "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
@@ -210,3 +215,30 @@ def test_any_schedule_keeps_m_in_range_and_regret_rising(d, eta, sigma, m1, step
 def test_a_bad_argument_is_named(change, message):
     with pytest.raises(ValueError, match=message):
         rb.simulate(**{"link": "x^3", "d": 20, "schedule": STAGES, "runs": 100} | change)
+
+
+def test_auto_leaps_a_long_stage_although_large_steps_follow_it():
+    long, large = (1e12, 1e-5, 0.5), (10, 1, 0.5)
+    runs = rb.trace("x", 10, [long, large], 2000, seed=0, points=[1e12])
+    assert runs.engine == "exact+leap"
+    assert np.mean(1 - runs.m[:, -2]) == pytest.approx(1e-5 * 9 / 4, rel=0.1)
+    alone = rb.trace("x", 10, [large], 2000, m1=1.0, seed=1)
+    assert runs.m[:, -1].mean() == pytest.approx(alone.m[:, -1].mean(), abs=0.04)
+    assert runs.regret[:, -1] == pytest.approx(1e12 * (1 - math.sqrt(0.75)), rel=1e-3)
+
+
+def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
+    advance, regrets = leap.advance, []
+
+    def interrupted(course, block, *rest):
+        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        status = advance(course, block, *rest)
+        regrets.append(block["regret"][-1])
+        return status
+
+    wandering = {"link": "x", "d": 10, "schedule": [(1e6, 1e-3 * 1.5 ** (i % 2), 0.5) for i in range(20_000)]}
+    rb.trace(**wandering, runs=1, engine="leap", horizon=10)
+    monkeypatch.setattr(leap, "advance", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        rb.trace(**wandering, runs=32, engine="leap", threads=1)
+    assert regrets == [0]  # the last run never began

@@ -36,7 +36,7 @@ def test_a_study_of_a_link_that_breaks_an_assumption_with_a_learner_of_ones_own(
         pd.read_csv(folder / "tables" / "comparison.csv")["learner"]
     )
     assert "power method" in set(pd.read_csv(folder / "tables" / "comparison_not_run.csv")["learner"])
-    assert (folder / "schedule.json").exists() != ("There is none" in page)
+    assert "<math" in page
 
     project.edit("axes.py", "[self.turn], 20", "[self.turn] * 2, 20")
     assert "Axes's action must be finite and in the unit ball" in project.run(*arguments, succeeds=False)

@@ -23,7 +23,7 @@ def test_the_chain_predicts_the_exact_engine_forward_and_backward():
 
 
 def test_the_cubic_needs_at_most_15000_pulls():
-    schedule = rb.tune("x^3", 20, 0.9, 0.95, seed=1, progress=False)
+    schedule = rb.tune("x^3", 20, 0.9, 0.95, seed=1, m1=20**-0.5, progress=False)
     assert schedule.pulls <= 15_000
     assert 0.948 <= success("x^3", 20, schedule, 0.9, 50_000) <= 0.965
 
@@ -31,15 +31,16 @@ def test_the_cubic_needs_at_most_15000_pulls():
 @pytest.mark.parametrize(
     ("link", "d", "target", "confidence", "options"),
     [
-        ("x^2", 8, 0.95, 0.8, {"m1": "random"}),
+        ("x^2", 8, 0.95, 0.8, {"m1": 0.1}),
         ("tanh(2x)", 6, 0.9, 0.9, {"noise": 0.3}),
         ("x^3", 200, 0.8, 0.9, {}),
-        ("x^5", 40, 0.9, 0.9, {}),
+        ("x^5", 40, 0.9, 0.9, {"m1": 40**-0.5}),
     ],
 )
 def test_the_promise_is_kept_without_waste(link, d, target, confidence, options):
     schedule = rb.tune(link, d, target, confidence, seed=0, progress=False, **options)
     error = 3 * math.sqrt(confidence * (1 - confidence) / 8000)
+    options = {"m1": "random"} | options
     assert (
         confidence - error <= success(link, d, schedule, target, 8000, **options) <= confidence + 0.04 + error
     )

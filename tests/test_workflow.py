@@ -7,6 +7,7 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -93,6 +94,12 @@ def test_an_edit_reruns_only_what_depends_on_it(project, finished):
         (f"{package}/experiments/trajectory/draw.py", "one run", "a run", {"draw_trajectory"}),
         (f"{package}/evidence/plots.py", "dpi=150", "dpi=99", both),
         (f"{package}/engines/draws.py", "import math", "import math  # edited", everything),
+        (
+            f"{package}/experiments/trajectory/__init__.py",
+            "class Settings",
+            "# edited\nclass Settings",
+            everything,
+        ),
         ("first run.yaml", "runs: 256", "runs: 300", everything),
         (
             "first run.yaml",
@@ -101,11 +108,29 @@ def test_an_edit_reruns_only_what_depends_on_it(project, finished):
             {"judge_trajectory", "draw_trajectory"},
         ),
     ]:
-        before = (project.folder / file).stat()
         project.edit(file, old, new)
         assert pending(project, *finished) == expected
         project.edit(file, new, old)
-        os.utime(project.folder / file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert pending(project, *finished) == set()
+
+
+def test_results_count_as_done_in_another_clone(project, finished, tmp_path):
+    elsewhere = type(project)(tmp_path / "elsewhere")
+    shutil.copytree(project.folder / "results", elsewhere.folder / "results", copy_function=shutil.copy)
+    found = pending(elsewhere, *configured(elsewhere, "first run"))
+    assert not [rule for rule in found if rule.startswith("simulate")]
+
+
+def test_the_users_surroundings_change_nothing(project, finished, tmp_path):
+    """An interpreter with a space in its path, another kernel called python3, and a matplotlibrc."""
+    (venv := tmp_path / "my python").symlink_to(sys.prefix)
+    (kernel := tmp_path / "kernels" / "python3").mkdir(parents=True)
+    (kernel / "kernel.json").write_text('{"argv": ["false"], "display_name": "other", "language": "python"}')
+    (tmp_path / "matplotlibrc").write_text("figure.facecolor: black\nsavefig.bbox: tight\nlines.marker: x")
+    surroundings = {"JUPYTER_PATH": str(tmp_path), "MATPLOTLIBRC": str(tmp_path)}
+    command = [venv / "bin" / "python", *project.command(*configured(project, "1.10"))[1:]]
+    subprocess.run(command, cwd=project.folder, env=project.environment | surroundings, check=True)
+    assert evidence(project, "1.10") == evidence(project, "first run")
 
 
 def test_shards_threads_and_a_cluster_executor_give_the_same_bytes(project, finished):

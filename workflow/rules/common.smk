@@ -2,7 +2,7 @@ import json
 import sys
 
 from snakemake.exceptions import WorkflowError
-from snakemake.settings.enums import DeploymentMethod
+from snakemake.settings.types import DeploymentMethod
 
 from ridge_bandits.model.sources import PACKAGE
 from ridge_bandits.pipeline import receipts

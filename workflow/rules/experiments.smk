@@ -17,7 +17,7 @@ for name, folder in FOLDERS.items():
         learners=RUN.learner_files(name),
         folder=folder,
     )
-    part = whole.replace(f"/data_{name}.", f"/shard_{name}_{{shard}}-of-{shards}.")
+    part = whole.replace(f"receipts/data_{name}.", f"receipts/shard_{name}_{{shard}}-of-{shards}.")
 
     rule:
         name:

@@ -105,16 +105,16 @@ def _trace(
     grid = time_grid(horizon, points, runs)
     stages = adaptive_table(link, d, noise.scale) if adaptive else stage_table(leap.merged(schedule), link)
     stages = _paced(stages, eta_factor)
-    if engine == "auto" and not (adaptive or isotropic or schedule.watches_m):
-        if planning.cuts(stages, link, noise.scale, runs):  # merged stages are quicker to look through
-            cuts = planning.cuts(_paced(stage_table(schedule, link), eta_factor), link, noise.scale, runs)
+    divisible = engine == "auto" and not (adaptive or isotropic or schedule.watches_m)
+    if divisible and planning.cuts(stages, link, noise.scale, runs):  # merged stages are quicker to search
+        cuts = planning.cuts(_paced(stage_table(schedule, link), eta_factor), link, noise.scale, runs)
 
-            def run_piece(piece: Schedule, starts: Array, times: Array, seed: int) -> Trace:
-                shared = {"noise": noise, "levels": levels, "regret_at": regret_at, "threads": threads}
-                own = {"m1": starts, "points": times, "seed": seed, "eta_factor": eta_factor}
-                return trace(link, d, piece, runs, **shared, **own)
+        def run_piece(piece: Schedule, starts: Array, times: Array, seed: int) -> Trace:
+            shared = {"noise": noise, "levels": levels, "regret_at": regret_at, "threads": threads}
+            own = {"m1": starts, "points": times, "seed": seed, "eta_factor": eta_factor}
+            return trace(link, d, piece, runs, **shared, **own)
 
-            return pieces.chained(run_piece, schedule, cuts, starts, grid, seed)
+        return pieces.chained(run_piece, schedule, cuts, starts, grid, seed)
     handover = planning.handover(
         engine, stages, link, d, noise.scale, runs, horizon, adaptive=adaptive, isotropic=isotropic
     )

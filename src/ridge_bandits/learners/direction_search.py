@@ -10,7 +10,7 @@ import numpy as np
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignTest, plain_directions
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, dimension, real
+from ridge_bandits.model.arguments import Array, Unsuited, dimension, real
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
@@ -51,7 +51,9 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
     ) -> None:
         super().__init__(link, dimension(d, MAX_D), seed, start, noise)
         self.wanted = math.ceil(real("target", target, 0, 1, strict=True) ** 2 * self.d)
-        self.kappa = real("kappa1", kappa1, 0, (math.sqrt(self.d) - 1) * 4 / 3, strict=True) / 4
+        self.kappa = real("kappa1", kappa1, 0, strict=True) / 4
+        if kappa1 >= (largest := (math.sqrt(self.d) - 1) * 4 / 3):
+            raise Unsuited(f"kappa1 must be below {largest:g} at d = {self.d}, not {kappa1:g}")
         self.kappa2 = real("kappa2", kappa2, 0, 0.25, strict=True)
         self.batch_factor = real("batch_factor", batch_factor, 0, strict=True)
         self._plain = plain_directions(kappa1, kappa2)

@@ -49,9 +49,8 @@ class ExploreThenCommit(Learner, kind="ExploreThenCommit"):
     ) -> None:
         if start is None:
             raise ValueError("start must be a good action; in rb.play, pass m1= to supply one")
-        super().__init__(
-            link, dimension(d, MAX_D), seed, start, 0.0 if noise is None else noise
-        )  # only for when a fit ends
+        noise = 0.0 if noise is None else noise  # it only says when a fit may stop, so is not worth measuring
+        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
         self.centre, self.cap = self.theta.copy(), 1 - 0.75 * real("gamma", gamma, 0, 4 / 3, strict=True)
         self.probe = gamma / 8 if probe is None else real("probe", probe, 0, 1, strict=True)
         self.exploration = real("exploration", exploration, 0, strict=True)

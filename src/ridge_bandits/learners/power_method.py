@@ -10,6 +10,21 @@ from ridge_bandits.model.arguments import Array, Unsuited, real
 from ridge_bandits.model.links import Link
 from ridge_bandits.model.noise import Noise
 
+# By f(-1)/f(1), the least power that it was seen to learn. At x and relu(x) the pairs cannot tell θ*'s sign.
+_LEAST_POWER = {1: 1.0, -1: 1.5, 0: 2.0}
+
+
+def _power(link: Link) -> float:
+    x = np.linspace(0.1, 1, 10)
+    p = float(link.derivative(1.0)) / link.top if link.top > 0 else 0.0
+    for mirror, least in _LEAST_POWER.items():
+        if p > least - 1e-9 and np.allclose(link([x, -x]) / link.top, [x**p, mirror * x**p]):
+            return p
+    raise Unsuited(
+        "the power method needs the link |x|^p with p ≥ 1, sign(x)·|x|^p with p ≥ 1.5, or relu(x)^p with "
+        f"p ≥ 2, not {link.text!r}"
+    )
+
 
 class PowerMethod(Learner, kind="PowerMethod"):
     """Pull (1 - 1/(2p))·a + z/(2p) for r, and z/(2p) for r'. After d^p/ε² such pairs, set a ∝ Σ (r - r')·z.
@@ -41,14 +56,7 @@ class PowerMethod(Learner, kind="PowerMethod"):
     ) -> None:
         super().__init__(link, d, seed, start, noise)
         self.directions = 2 * math.ceil(real("directions", directions, 2) / 2)
-        x = np.linspace(0.1, 1, 10)
-        self.p = float(self.link.derivative(1.0)) / self.link.top if self.link.top > 0 else 0.0
-        # At p = 1 the two pulls of a pair differ by a constant, which says nothing of z.
-        if self.p < 2 - 1e-9 or not np.allclose(np.abs(self.link([x, -x])) / self.link.top, x**self.p):
-            raise Unsuited(
-                "link must be x^p, |x|^p or sign(x)·|x|^p, with p ≥ 2, for the power method, "
-                f"not {self.link.text!r}"
-            )
+        self.p = _power(self.link)
         self.epsilon = real("epsilon", epsilon, 0, strict=True)
         self.set_noise(self.noise_scale)
         self._turn, self._z, self._sum = 0, np.zeros(self.d), np.zeros(self.d)

@@ -80,7 +80,7 @@ class Learner(Stateful, ABC, kind="Learner"):
         """Take in the batch that `choose` asked for. `self.pulls` already counts it."""
 
     def set_noise(self, scale: float) -> None:
-        """Take in the noise that was measured. A subclass also redoes whatever it derived from `noise_scale`."""
+        """Take in the noise that was measured. A subclass also redoes what it derived from it."""
         self.noise_scale = scale
 
     def _measure(self, sample: list[float], reward: float) -> None:

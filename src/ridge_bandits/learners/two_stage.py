@@ -34,9 +34,8 @@ class TwoStage(Learner, kind="TwoStage"):
         exploration: float = 1.0,
         **search: Any,
     ) -> None:
-        super().__init__(
-            link, dimension(d, MAX_D), seed, start, 1.0 if noise is None else noise
-        )  # its search measures it
+        # If the noise is not given, the search measures it.
+        super().__init__(link, dimension(d, MAX_D), seed, start, 1.0 if noise is None else noise)
         self._commit_seed = int(self.rng.integers(2**63))
         self.stage: Learner = DirectionSearch(link, d, self._commit_seed, self.theta, noise, target, **search)
         self.gamma = 4 * (1 - target) / 3 if gamma is None else gamma

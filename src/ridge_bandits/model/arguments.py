@@ -40,7 +40,7 @@ def pull_count(name: str, value: Any) -> int:
     """Rounded, as a horizon often comes from a formula."""
     if not (_is_number(value) and 0.5 < value <= MAX_PULLS):
         raise ValueError(f"{name} must be a number of pulls from 1 to {MAX_PULLS:g}, not {value!r}")
-    return int(round(value))
+    return round(value)
 
 
 def real(name: str, value: Any, low: float, high: float = math.inf, *, strict: bool = False) -> float:

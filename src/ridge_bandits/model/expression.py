@@ -58,8 +58,13 @@ def _power(base: Expr, exponent: Expr) -> Expr:
     return base ** (int(exponent) if is_whole else exponent)
 
 
+def exp(u: Expr) -> Expr:
+    """SymPy would split a float c off exp(c + v) as a factor, which may overflow. It leaves a fraction in."""
+    constant, rest = u.as_coeff_Add()
+    return sympy.exp(sympy.Rational(repr(float(constant))) + rest if rest != 0 else u)
+
+
 _SMOOTH = [
-    "exp",
     "sqrt",
     "sin",
     "cos",
@@ -76,12 +81,13 @@ _SMOOTH = [
 _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     **{name: (lambda u, name=name: getattr(sympy, name)(u)) for name in [*_SMOOTH, "erf"]},
     **{f"arc{name}": getattr(sympy, f"a{name}") for name in ["sin", "cos", "tan", "sinh", "tanh"]},
+    "exp": exp,
     "log": sympy.log,
     "ln": sympy.log,
     "log1p": lambda u: sympy.log(1 + u),
     "log2": lambda u: sympy.log(u, 2),
     "log10": lambda u: sympy.log(u, 10),
-    "expm1": lambda u: sympy.exp(u) - 1,
+    "expm1": lambda u: exp(u) - 1,
     "abs": lambda u: select(u, u, -u),
     "sign": _sign,
     "sgn": _sign,
@@ -89,8 +95,8 @@ _FUNCTIONS: dict[str, Callable[..., Expr]] = {
     "max": lambda first, *rest: reduce(lambda a, b: select(a - b, a, b), rest, first),
     "min": lambda first, *rest: reduce(lambda a, b: select(a - b, b, a), rest, first),
     "relu": lambda u: select(u, u, 0),
-    "sigmoid": lambda u: 1 / (1 + sympy.exp(-u)),
-    "softplus": lambda u: sympy.log(1 + sympy.exp(u)),
+    "sigmoid": lambda u: 1 / (1 + exp(-u)),
+    "softplus": lambda u: sympy.log(1 + exp(u)),
     "cbrt": lambda u: select(u, u ** (S.One / 3), -((-u) ** (S.One / 3))),
     "pow": _power,
     "rational": lambda p, q: p / q,

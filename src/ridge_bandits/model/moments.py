@@ -119,7 +119,7 @@ def _rule(p: Problem, centre: float, spread: float, work: Array) -> tuple[Array,
     first, last = np.searchsorted(p.edges, centre - extent), np.searchsorted(p.edges, centre + extent)
     for j in range(first, last):
         if p.widths[j] < _NODES_PER_PANEL * spacing:
-            n = _panel_rule(p, centre, spread, first, last, work)
+            n = _panel_rule(p, centre, spread, int(first), int(last), work)
             return work[0, :n], work[1, :n]
     return p.smooth_rule[0], p.smooth_rule[1]
 

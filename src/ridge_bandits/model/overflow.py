@@ -5,18 +5,18 @@ from collections.abc import Callable
 import sympy
 from sympy import Expr
 
-from ridge_bandits.model.expression import X, select
+from ridge_bandits.model.expression import X, exp, select
 
 _LARGEST_EXPONENT = 100  # a derivative may square the exponential, and more
 _MOST_REWRITES = 4  # each doubles the expression
 
 
 def _as_exponentials(expression: Expr) -> Expr:
-    expression = expression.replace(sympy.cosh, lambda u: (sympy.exp(u) + sympy.exp(-u)) / 2)
-    expression = expression.replace(sympy.sinh, lambda u: (sympy.exp(u) - sympy.exp(-u)) / 2)
+    expression = expression.replace(sympy.cosh, lambda u: (exp(u) + exp(-u)) / 2)
+    expression = expression.replace(sympy.sinh, lambda u: (exp(u) - exp(-u)) / 2)
     return expression.replace(
         lambda part: part.is_Pow and part.base.is_Number and part.base > 0 and part.exp.has(X),
-        lambda part: sympy.exp(part.exp * sympy.log(part.base)),
+        lambda part: exp(part.exp * sympy.log(part.base)),
     )
 
 

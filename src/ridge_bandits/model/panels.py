@@ -42,7 +42,7 @@ def _unresolved(
 
 
 def edges_of(f: Callable[[Array], Array], kinks: Array, probes: Array) -> Array:
-    """`probes` are points that the polynomials must match too, lest a narrow bump hide between their nodes."""
+    """The polynomials must match at `probes` too, lest a narrow bump hide between their nodes."""
     edges, size = np.unique([-1.0, *kinks, 1.0]), float(np.abs(f(probes)).max())
     low, high = np.transpose(list(pairwise(edges)))
     while (rough := _unresolved(f, low, high, probes, size)).any():

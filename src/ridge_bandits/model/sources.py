@@ -53,7 +53,7 @@ def _imported(file: Path, roots: tuple[Path, ...]) -> set[Path]:
 
 
 def sources(*files: Path, roots: Iterable[Path] = ()) -> list[Path]:
-    """The files, and all that they import, however indirectly, from this package or from the folders `roots`."""
+    """The files, and all that they import, however indirectly, from this package or from `roots`."""
     found, pending, roots = set(files), list(files), tuple(roots)
     while pending:
         new = _imported(pending.pop(), roots) - found

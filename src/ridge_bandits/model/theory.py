@@ -42,7 +42,8 @@ def slope_range(link: Link, low: float, high: float) -> tuple[float, float]:
         )
         left, right = (near[np.clip(deepest + side, 0, 40), np.arange(len(dips))] for side in (-1, 1))
 
-    # A slope that still halves this near a kink is on its way to 0, as |x|^1.1's is. One that doubles is unbounded.
+    # A slope that still halves this near a kink is on its way to 0, as |x|^1.1's is.
+    # One that doubles is unbounded.
     for kink, side in product(link.kinks, (-1, 1)):
         if low <= kink + side * _HAIR <= high:
             nearest, near_by = link.derivative(kink + side * np.array([_HAIR, 1e-6]))
@@ -62,7 +63,7 @@ def assumptions(link: str | Link) -> dict[str, Assumption]:
     slack = _ROUNDING * link.range
     rising = positive if link.even else link.samples
     falls = np.maximum.accumulate(link(rising)) - link(rising) > slack
-    slopes = link.derivative(positive.clip(_HAIR, 1 - _HAIR))
+    slopes = link.derivative(positive.clip(_HAIR, 1 - _HAIR)).clip(-1e300, 1e300)
     bends = np.fmax.accumulate(slopes) - slopes > slack + _ROUNDING * np.abs(slopes)
     bends &= ~np.isin(positive, link.kinks[link.kinks > 0])  # where f' is either side's, or neither's
     bends[np.searchsorted(positive, [at for at in link.jumps if 0 < at < 1])] = True
@@ -145,7 +146,7 @@ def geometric_integral(
 
 
 def burn_in_integral(link: str | Link, d: int, target: float = 1 - WARM_GAP) -> float:
-    """Theorem 1.6(2): d² ∫ m / f'(m)² dm, from 1/(2√d) to the target. It is infinite unless f' stays above 0."""
+    """Theorem 1.6(2): d² ∫ m / f'(m)² dm, from 1/(2√d) to the target. Infinite unless f' stays above 0."""
     link, d, target = as_link(link), dimension(d), real("target", target, 0, 1)
     start = 0.5 / math.sqrt(d)
     # At the start f' may be tiny, and yet sound.

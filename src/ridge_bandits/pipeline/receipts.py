@@ -44,7 +44,7 @@ def _users_folders(learners: Iterable[Path]) -> list[Path]:
 
 
 def code_of(modules: Iterable[str], learner_files: Iterable[str] = ()) -> list[Path]:
-    """The source files behind modules of the package, such as "experiments.trap.draw", and users' learners."""
+    """The source files behind our modules, such as "experiments.trap.draw", and behind users' learners."""
     learners = [Path(file).resolve() for file in learner_files]
     ours = [PACKAGE.joinpath(*module.split(".")).with_suffix(".py") for module in modules]
     packages = [file.with_name("__init__.py") for file in ours]

@@ -128,7 +128,10 @@ def _entrant(
         options["max_rounds"] = min(rounds, max(s.rounds // 4, 150 * d))  # a hopeless trial ends early
         options["measure"] = "actions" if entrant.exploits else "estimate"
         other_seed = seed + 1
-        return float(median(burn_in(factory, link, d, s.horizons[-1], runs, other_seed, **options)))
+        try:
+            return float(median(burn_in(factory, link, d, s.horizons[-1], runs, other_seed, **options)))
+        except Unsuited:  # some constants are out of range at a small d
+            return math.inf
 
     chosen = min(entrant.candidates, key=trial) if tuned else {}
     note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
