@@ -153,10 +153,9 @@ def test_a_bad_value_is_named(text, message):
 
 def test_adding_a_d_changes_no_other_point():
     before, after = (
-        points(run(text), "isotropic_sgd")
-        for text in ["", "isotropic_sgd: {dims: [8, 12, 16, 24, 32, 48, 64]}"]
+        points(run(text), "isotropic_sgd") for text in ["", "isotropic_sgd: {dims: [16, 24, 32, 64]}"]
     )
-    assert [point for point in after if point[1]["d"] != 12] == before
+    assert [point for point in after if point[1]["d"] != 24] == before
 
 
 def test_a_seed_depends_on_names_that_results_show_and_not_on_where_code_lives():

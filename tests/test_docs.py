@@ -75,7 +75,7 @@ def test_the_readmes_speed_figures_are_the_benchmarks():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_resolve(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text()):
-        assert (page.parent / target).exists()
+        assert (page.parent / target).stat().st_size > 0
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -139,11 +139,13 @@ def test_small_signals_and_quiet_rewards_are_learnt_as_fast_as_they_allow(factor
 
 def test_a_tie_break_names_one_point_or_several_and_each_is_checked():
     axes = np.eye(D)
-    assert np.array_equal(drive(rb.EluderUCB("x", D, tie_break=lambda ucb: 3 * axes[1]), 1)[0, :-1], axes[1])
+    assert np.array_equal(
+        drive(rb.EluderUCB("x", D, noise=1, tie_break=lambda ucb: 3 * axes[1]), 1)[0, :-1], axes[1]
+    )
     for bandit, ucb in games(partial(rb.EluderUCB, tie_break=lambda ucb: axes), "x^3", D, 1, seed=0):
         assert max(ucb.gap(action) for *_, action in bandit.rounds(ucb, 1e5)) <= 1.01 * ucb.beta
     with pytest.raises(ValueError, match="tie_break"):
-        rb.EluderUCB("x", D, tie_break=lambda ucb: np.ones(D + 1)).ask()
+        rb.EluderUCB("x", D, noise=1, tie_break=lambda ucb: np.ones(D + 1)).ask()
 
 
 def test_the_adversary_plays_orthogonal_points_of_the_set_until_none_is_left():

@@ -18,7 +18,7 @@ def conda_environment(folder: Path) -> Path:
     requirements = [line for line in metadata.requires("ridge-bandits") or [] if "extra ==" not in line]
     python = f"python={sys.version_info.major}.{sys.version_info.minor}"
     content = {
-        "channels": ["conda-forge", "nodefaults"],
+        "channels": ["conda-forge"],
         "dependencies": [python, "pip", {"pip": requirements}],
     }
     write_text(file := folder / "environment.yaml", yaml.safe_dump(content))
