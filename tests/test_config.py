@@ -153,9 +153,11 @@ def test_a_bad_value_is_named(text, message):
 
 def test_adding_a_d_changes_no_other_point():
     before, after = (
-        points(run(text), "isotropic_sgd") for text in ["", "isotropic_sgd: {dims: [16, 24, 32, 64]}"]
+        points(run(f"sphere_lemmas: {{dims: {dims}}}"), "sphere_lemmas")
+        for dims in ([8, 32, 128], [8, 12, 32, 128])
     )
-    assert [point for point in after if point[1]["d"] != 24] == before
+    assert len(after) > len(before)
+    assert [point for point in after if point[1]["d"] != 12] == before
 
 
 def test_a_seed_depends_on_names_that_results_show_and_not_on_where_code_lives():

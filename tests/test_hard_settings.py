@@ -47,7 +47,7 @@ def test_the_oracle_withholds_for_exactly_its_allowance(link, allowance, heard):
 def test_until_then_the_oracle_says_the_same_whatever_the_truth():
     def estimate(seed):
         ((bandit, _),) = games(rb.LeastSquares, "x^3", 8, 1, seed=seed)
-        learner = rb.LeastSquares("x^3", 8, seed=0)
+        learner = rb.LeastSquares("x^3", 8, seed=0, noise=1)
         for _ in oracle_rounds(bandit, learner, 2000, 1e9):
             pass
         return learner.estimate

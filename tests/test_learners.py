@@ -68,14 +68,14 @@ def test_played_sgd_has_the_engines_law(schedule):
 
 @every_learner
 def test_actions_stay_in_the_ball_and_estimates_on_the_sphere(factory):
-    learner = factory(link="x^3", d=D, seed=0)
+    learner = factory(link="x^3", d=D, seed=0, noise=1)
     assert np.linalg.norm(drive(learner, 150)[:, :-1], axis=1).max() <= 1 + 1e-12
     assert np.linalg.norm(learner.estimate) == pytest.approx(1)
 
 
 @every_learner
 def test_a_bad_reward_is_refused_and_changes_nothing(factory):
-    learner, twin = (factory(link="x^3", d=D, seed=0) for _ in range(2))
+    learner, twin = (factory(link="x^3", d=D, seed=0, noise=1) for _ in range(2))
     with pytest.raises(ValueError, match="needs an ask"):
         learner.tell(0.0)
     learner.ask()[0][:] = 99  # what it hands out is a copy
@@ -89,7 +89,7 @@ def test_a_bad_reward_is_refused_and_changes_nothing(factory):
 @pytest.mark.parametrize("factory", list(LEARNERS.values())[:-1], ids=list(LEARNERS)[:-1])
 def test_without_a_signal_no_learner_finds_theta_star(factory):
     """Rewards drowned in noise tell nothing, so any correlation would have to come from a leak."""
-    table = rb.play(factory, "x^3", D, 200, 60, seed=0, noise=1e6, points=2)
+    table = rb.play(partial(factory, noise=1), "x^3", D, 200, 60, seed=0, noise=1e6, points=2)
     assert abs(table.groupby("t")["m"].mean()).max() < 4 / np.sqrt(D * 60)
 
 

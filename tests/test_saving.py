@@ -24,10 +24,12 @@ def reloaded(learner, folder, **options):
 
 
 @every_learner
-@pytest.mark.parametrize("rounds", [0, 120])
+@pytest.mark.parametrize(("noise", "rounds"), [(1, 0), (1, 120), (None, 100)])
 @pytest.mark.parametrize("pending", [False, True])
-def test_a_built_in_learner_resumes_with_the_same_results_and_no_pickle(factory, rounds, pending, tmp_path):
-    learner = factory(link="x^3", d=D, seed=0)
+def test_a_built_in_learner_resumes_with_the_same_results_and_no_pickle(
+    factory, noise, rounds, pending, tmp_path
+):
+    learner = factory(link="x^3", d=D, seed=0, noise=noise)
     drive(learner, rounds)
     if pending:
         learner.ask()
@@ -87,7 +89,7 @@ def test_a_users_own_state_survives_the_migration():
 )
 def test_a_users_own_code_saves_by_pickle_which_can_be_refused(factory, tmp_path):
     learner = factory("x^3", D, seed=0)
-    drive(learner, 30)
+    drive(learner, 150)
     learner.shared = [learner.rng]
     resumed = reloaded(learner, tmp_path)
     assert resumed.shared[0] is resumed.rng
@@ -98,7 +100,7 @@ def test_a_users_own_code_saves_by_pickle_which_can_be_refused(factory, tmp_path
 
 @pytest.mark.parametrize("factory", [rb.EluderUCB, own.CountingUCB])
 def test_a_file_outlives_a_renamed_attribute_and_a_moved_module(factory, tmp_path, monkeypatch):
-    learner = factory("x^3", D, seed=0)
+    learner = factory("x^3", D, seed=0, noise=1)
     drive(learner, 30)
     learner.save(tmp_path / "learner")
     monkeypatch.setitem(history.History.SAVED_NAMES, "means", "renamed")

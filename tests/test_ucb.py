@@ -58,7 +58,7 @@ def test_regret_after_burn_in_is_near_d_root_t():
 
 
 def test_the_fit_and_the_gap_match_plain_sums():
-    rng, learner = np.random.default_rng(0), rb.EluderUCB("x^3", D, seed=0)
+    rng, learner = np.random.default_rng(0), rb.EluderUCB("x^3", D, seed=0, noise=1)
     actions, pulls = sphere.uniform(D, rng, 150), rng.integers(50, 500, 150)
     means, batches = actions[:, 0] ** 3 + rng.standard_normal(150) / np.sqrt(pulls), history.History(D)
     for batch in zip(actions, pulls, means, strict=True):
@@ -111,7 +111,7 @@ def test_a_signals_moments_match_their_closed_forms():
 
 
 def test_a_link_that_rarely_pays_gets_short_batches_and_is_learnt():
-    assert rb.EluderUCB("max(x - 0.7, 0)", 12, seed=0).ask()[1] < 200
+    assert rb.EluderUCB("max(x - 0.7, 0)", 12, seed=0, noise=1).ask()[1] < 200
     assert np.isfinite(
         rb.burn_in(rb.EluderUCB, "max(x - 0.7, 0)", 12, 1e8, 2, seed=0, measure="actions")
     ).all()
@@ -134,7 +134,7 @@ def test_small_signals_and_quiet_rewards_are_learnt_as_fast_as_they_allow(factor
     tiny = rb.play(partial(factory, noise=1e-5), "1e-5*x^3", 8, 1e5, 5, seed=0, noise=1e-5, points=2)
     assert tiny.query("t > 0")["m"].min() > 0.99
     assert np.median(rb.burn_in(partial(factory, noise=0), "x^9", 60, 1e4, 7, seed=1, noise=0)) < 5 * 60
-    assert np.median(rb.burn_in(factory, "x^3", 30, 1e6, 11, seed=0, noise=0.01)) < 5 * 30
+    assert np.median(rb.burn_in(partial(factory, noise=1), "x^3", 30, 1e6, 11, seed=0, noise=0.01)) < 5 * 30
 
 
 def test_a_tie_break_names_one_point_or_several_and_each_is_checked():

@@ -129,7 +129,7 @@ def learners() -> Iterator[Row]:
     class Own:
         """A user's learner that does nothing, so that its row is the cost of `rb.play` itself."""
 
-        def __init__(self, link: str, d: int, seed: int) -> None:
+        def __init__(self, link: str, d: int, seed: int, noise: float) -> None:
             self.estimate = np.eye(d)[0]
 
         def ask(self) -> tuple[np.ndarray, int]:
@@ -146,7 +146,7 @@ def learners() -> Iterator[Row]:
         rounds = 20_000 if name in ("SGD", "own learner", "power method") else 200
 
         def by_hand(factory: Any = factory, rounds: int = rounds) -> None:
-            learner = factory(link="x^3", d=20, seed=0)
+            learner = factory(link="x^3", d=20, seed=0, noise=1)
             for noise in rng.standard_normal(rounds).tolist():
                 action, pulls = learner.ask()
                 learner.tell(action.item(0) ** 3 + noise / pulls**0.5)

@@ -73,7 +73,9 @@ def _constants(s: Settings) -> dict[str, Any]:
 
 def search(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
     noise, runs = Noise(scale=s.louder if role == "loud" else 1.0), s.runs * (16 if role == "compared" else 1)
-    pulls, m = reduced_search(DirectionSearch(link, d, seed, **_constants(s)), noise, runs, stream(seed))
+    pulls, m = reduced_search(
+        DirectionSearch(link, d, seed, noise=1, **_constants(s)), noise, runs, stream(seed)
+    )
     return {"pulls": np.where(m >= 0.5, pulls, math.inf)}
 
 
