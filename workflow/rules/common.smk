@@ -20,7 +20,8 @@ except ValueError as error:
     raise WorkflowError(str(error)) from None
 
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
-    PYTHON, ENVIRONMENT = "python", conda_environment(Path(".snakemake", "ridge-bandits").resolve())
+    LENT = Path(".snakemake", "ridge-bandits").resolve()
+    PYTHON, ENVIRONMENT = ["env", f"PYTHONPATH={LENT}", "python"], conda_environment(LENT)
 else:
     PYTHON, ENVIRONMENT = sys.executable, ROOT / "environment.yml"
 

@@ -1,6 +1,5 @@
 """The environment that Snakemake builds for jobs under `--sdm conda`."""
 
-import os
 import sys
 from importlib import metadata
 from pathlib import Path
@@ -13,7 +12,7 @@ from ridge_bandits.model.sources import PACKAGE
 
 def conda_environment(folder: Path) -> Path:
     """Snakemake builds it from a copy of the file, where no relative path holds. So it lists the package's
-    requirements, and the package itself reaches the jobs through PYTHONPATH.
+    requirements, and the package itself is linked into `folder`, for the jobs' PYTHONPATH.
     """
     requirements = [line for line in metadata.requires("ridge-bandits") or [] if "extra ==" not in line]
     python = f"python={sys.version_info.major}.{sys.version_info.minor}"
@@ -25,5 +24,4 @@ def conda_environment(folder: Path) -> Path:
     if (link := folder / PACKAGE.name).resolve() != PACKAGE:
         link.unlink(missing_ok=True)
         link.symlink_to(PACKAGE)
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
     return file
