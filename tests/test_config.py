@@ -66,6 +66,7 @@ def test_ci_differs_in_scale_and_not_in_tolerance():
         "dims: ['8', '16', '32']",
         "noise: gaussian",
         "learners:",
+        "jobs: {threads: 2}",
         "link: ' x^3 '",
     ],
 )
@@ -85,7 +86,7 @@ def test_a_name_stays_as_it_was_typed(name, tmp_path):
     ("text", "minutes"), [("4:00:00", 240), ("4h", 240), ("240", 240), ("1-00:30:00", 1470)]
 )
 def test_a_runtime_is_read_as_a_cluster_user_means_it(text, minutes, tmp_path):
-    (file := tmp_path / "mine.yaml").write_text(f"jobs:\n  runtime: {text}")
+    (file := tmp_path / "mine.yaml").write_text(f"jobs:\n  <<:\n    runtime: {text}")
     config = copy.deepcopy(DEFAULT)
     update_config(config, yaml.safe_load(file.read_text()))
     assert Run.of(as_typed(config, [file], []), CONFIGS / "config.yaml").config["jobs"]["runtime"] == minutes

@@ -38,6 +38,35 @@ def test_sgd_learns_under_loud_noise(factory):
     assert np.median(finally_(rb.play(factory, "x^3", 8, 30_000, 5, 0, noise=2, points=2))) > 0.95
 
 
+@pytest.mark.parametrize(
+    ("link", "draw"),
+    [
+        ("x^4", lambda rng, mean: rng.binomial(1, mean)),
+        ("20x^2", lambda rng, mean: rng.poisson(mean)),
+        ("x^2", lambda rng, mean: rng.normal(mean, mean)),
+    ],
+    ids=["0/1", "counts", "proportional"],
+)
+def test_sgd_learns_although_the_noise_is_quiet_at_its_start(link, draw):
+    f, rng = rb.Link(link), np.random.default_rng(0)
+    for seed in range(4):
+        learner = rb.SGD(link, 8, seed=seed)
+        for _ in range(20_000):
+            learner.tell(draw(rng, f(learner.ask()[0][0])))
+        assert abs(learner.estimate[0]) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "link"), [("lemma4.1", "x"), ("lemma4.2", "x^3"), ("lemma3.1", "x"), ("lemma3.2", "x")]
+)
+def test_a_lemmas_default_constants_do_as_well_under_loud_noise(name, link):
+    start = 0.975 if name.startswith("lemma3") else None
+    quiet, loud = (
+        rb.trace(link, 16, name, 256, m1=start, noise=noise, seed=0, points=2) for noise in (1, 10)
+    )
+    assert np.median(1 - loud.m[:, -1]) == pytest.approx(np.median(1 - quiet.m[:, -1]), rel=0.2)
+
+
 def test_play_tells_the_noise_unless_the_user_has():
     told = []
 

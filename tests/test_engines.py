@@ -227,6 +227,11 @@ def test_auto_leaps_a_long_stage_although_large_steps_follow_it():
     assert runs.regret[:, -1] == pytest.approx(1e12 * (1 - math.sqrt(0.75)), rel=1e-3)
 
 
+def test_auto_leaps_a_stage_that_ends_at_a_correlation_although_large_steps_follow_it():
+    runs = rb.trace("x", 10, [(1e12, 1e-7, 0.5, 0.9), (10, 1, 0.5), (10, 1e-7, 0.5)], 256, seed=0, points=2)
+    assert np.mean(1 - runs.m[:, -1]) == pytest.approx(1e-7 * 9 / 4, rel=0.15)
+
+
 def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
     advance, regrets = leap.advance, []
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import ridge_bandits as rb
 from ridge_bandits.model.native_link import evaluate
+from ridge_bandits.model.typesetting import latex
 
 X = np.linspace(-1, 1, 41) * 0.987 + 0.001
 
@@ -38,6 +39,8 @@ X = np.linspace(-1, 1, 41) * 0.987 + 0.001
         ("Piecewise((x, (x < -0.5) | (x > 0.5)), (0, True))", lambda x: x * (abs(x) > 0.5)),
         ("Piecewise((x, x>0 & x<0.5), (0, True))", lambda x: x * (0 < x < 0.5)),
         ("Piecewise((x, x<-0.5 | x>0.5), (0, True))", lambda x: x * (abs(x) > 0.5)),
+        ("1/2|x| + 10^-1*x", lambda x: abs(x) / 2 + x / 10),
+        ("e^-x/(1 + e^-x) + e^x/2", lambda x: 1 / (1 + math.exp(x)) + math.exp(x) / 2),
         ("e²ˣ", lambda x: math.exp(2 * x)),
         ("sin(2πx)", lambda x: math.sin(2 * math.pi * x)),
         ("x^2 if 0 < x < 0.5 else x", lambda x: x**2 if 0 < x < 0.5 else x),
@@ -72,6 +75,12 @@ def test_a_link_means_what_a_mathematician_expects(text, truth):
         ("|x|^1/2", "ambiguous"),
         ("x/2pi", "ambiguous"),
         ("|2|x|-1|", r"two ways. Write abs"),
+        ("1/(1+e^-2*x)", "ambiguous"),
+        ("e^-x^2/2", "ambiguous"),
+        ("e^-(1/2)x^2", "ambiguous"),
+        ("1/(x+2)(x+3)", "ambiguous"),
+        ("x³^2", "ambiguous"),
+        ("x>0 and x^2 or 0", "join conditions"),
         ("x/0", "refused"),
         ("x + 9**9**9", "exponent"),
         ("x + exp(exp(exp(9)))", "not finite"),
@@ -131,3 +140,7 @@ def test_random_expressions_agree_with_python(text):
     text += " + exp(x)"
     names = {"tanh": math.tanh, "sin": math.sin, "exp": math.exp}
     assert rb.Link(text)(X) == pytest.approx([eval(text, names | {"x": x}) for x in X], abs=1e-12)
+
+
+def test_typeset_numbers_do_not_run_together():
+    assert latex(rb.Link("3*2^x").as_read) == r"3 \cdot {2}^{x}"

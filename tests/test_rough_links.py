@@ -43,11 +43,16 @@ def test_the_drift_is_its_definition(link, d, m, sigma):
     assert rb.drift(link, d, m, sigma) == pytest.approx(sampled_drift(link, d, m, sigma), rel=1e-3, abs=1e-7)
 
 
-def test_the_drift_across_a_jump_and_a_steep_rise():
+@pytest.mark.parametrize(
+    "link", ["cbrt(x)", "|x|^0.5", "sqrt(relu(x - 0.3))", "x + atan(tan(3x))", "x + sign(x)"]
+)
+@pytest.mark.parametrize(("d", "m", "sigma"), [(10, 0.5, 0.5), (5, 0.2, 0.9)])
+def test_the_drift_where_the_slope_is_unbounded(link, d, m, sigma):
+    assert rb.drift(link, d, m, sigma) == pytest.approx(sampled_drift(link, d, m, sigma), rel=1e-4)
+
+
+def test_the_drift_across_a_steep_rise():
     assert rb.drift("x+tanh(2000(x-0.3))", 10, 0.5, 0.5) == pytest.approx(0.1005, abs=2e-4)
-    assert rb.drift("x+sign(x)", 10, 0.1, 0.5) == pytest.approx(
-        sampled_drift("x+sign(x)", 10, 0.1, 0.5), rel=1e-4
-    )
 
 
 @settings(max_examples=20)
@@ -96,6 +101,10 @@ def test_steep_functions_do_not_overflow():
         ("(x - 0.123456)^3/3", "slope_bounded_below"),
         ("sign(x)|x|^1.1", "slope_bounded_below"),
         ("x/2 + Heaviside(x - 0.95)/2", "locally_linear"),
+        ("|x|^1.01", "slope_bounded_below"),
+        ("1 - sqrt(1 - x)", "locally_linear"),
+        ("x + (x >= 1)", "locally_linear"),
+        ("x + 5(|x - 0.50012| < 0.0001)", "bounded"),
         ("cbrt(x - 0.95)/2", "locally_linear"),
         ("x^2/2 + Heaviside(x - 0.50001)/1000", "convex"),
         ("x/2 - exp(-(1e5(x - 0.30012))^2)/100", "monotone"),
@@ -103,6 +112,17 @@ def test_steep_functions_do_not_overflow():
 )
 def test_a_narrow_breach_of_an_assumption_is_seen(link, broken):
     assert not rb.assumptions(link)[broken].holds
+
+
+@pytest.mark.parametrize("link", ["x + sign(x)|x|^1.04", "tanh(3x)", "x + relu(x - 0.4)^1.5", "x + |x|/2"])
+def test_a_slope_that_keeps_clear_of_0_passes(link):
+    found = rb.assumptions(link)
+    assert found["slope_bounded_below"].holds
+    assert found["locally_linear"].holds
+
+
+def test_the_best_action_may_lie_on_a_narrow_peak():
+    assert rb.Link("x+2exp(-1e10(x-0.30012)^2)").best() == pytest.approx(2.30012)
 
 
 def test_a_bound_is_infinite_where_the_slope_vanishes():

@@ -4,6 +4,7 @@ from pathlib import Path
 import pandas as pd
 
 import ridge_bandits as rb
+from ridge_bandits.evidence.claims import Findings
 
 QUICK = "study: {runs: 4, regret_runs: 2, own_runs: 2, own_rounds: 500, rounds: 500, horizons: [1e3, 1e6]}\n"
 HOW_TO = (Path(__file__).parents[1] / "docs" / "how-to.md").read_text()
@@ -48,4 +49,26 @@ def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(projec
     (folder,) = (project.folder / "results" / "study").glob("x-2-*")
     schedule = rb.Schedule.load(folder / "schedule.json")
     assert (rb.trace("x^2", 5, schedule, 2000, m1="random", seed=0).m[:, -1] >= 0.9).mean() > 0.93
-    assert "simulate_trap" not in project.run("-n", "--config", "link=tanh(2*x)")
+    assert "simulate_trap" not in project.run("-n", "--config", "link=x^3")
+
+
+def test_each_learner_gets_its_own_helper_and_editing_one_simulates_again(project):
+    axes = re.search(r"```python\n(# axes.py.*?)```", HOW_TO, re.DOTALL)[1]
+    hidden = (
+        "import pathlib, sys\nsys.path.insert(0, str(pathlib.Path(__file__).parent / 'lib'))\nimport helper\n"
+    )
+    for name, sign in ("good", 1), ("bad", -1):
+        (project.folder / name / "lib").mkdir(parents=True)
+        (project.folder / name / "lib" / "helper.py").write_text(f"SIGN = {sign}")
+        (project.folder / name / "a.py").write_text(hidden + axes.replace("+= mean", "+= helper.SIGN * mean"))
+    (project.folder / "two.yaml").write_text(QUICK + "learners: {good: good/a.py:Axes, bad: bad/a.py:Axes}")
+    arguments = "judge_study", "--configfile", "two.yaml", "--config", "link=x", "dims=4"
+    project.run(*arguments)
+    (file,) = project.folder.glob("results/study/x-????????/verdicts/study.json")
+    notes = Findings.load(file).tables["comparison_exponents"].groupby("learner")["note"].first()
+    assert "censored" in notes["bad"]
+    assert "censored" not in notes["good"]
+
+    assert "Nothing to be done" in project.run("-n", *arguments)
+    project.edit("bad/lib/helper.py", "-1", "1")
+    assert "simulate_study" in project.run("-n", *arguments)

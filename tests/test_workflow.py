@@ -121,6 +121,24 @@ def test_results_count_as_done_in_another_clone(project, finished, tmp_path):
     assert not [rule for rule in found if rule.startswith("simulate")]
 
 
+def test_a_missing_or_foreign_file_is_made_again_with_all_that_follows_it(project, finished, tmp_path):
+    copy = type(project)(tmp_path / "copy")
+    arguments = configured(copy, "first run")
+    folder = copy.folder / "results" / "first run"
+    for file, content, expected in [
+        ("figures/figure1.png", None, {"draw_trajectory"}),
+        (
+            "data/trajectory.parquet",
+            b"another run's",
+            {"simulate_trajectory", "judge_trajectory", "draw_trajectory"},
+        ),
+    ]:
+        shutil.copytree(project.folder / "results", copy.folder / "results", dirs_exist_ok=True)
+        assert pending(copy, *arguments, "--config", "jobs={shards: {trajectory: 2}}") == set()
+        (folder / file).unlink() if content is None else (folder / file).write_bytes(content)
+        assert pending(copy, *arguments) == expected
+
+
 def test_the_users_surroundings_change_nothing(project, finished, tmp_path):
     """An interpreter with a space in its path, another kernel called python3, and a matplotlibrc."""
     (venv := tmp_path / "my python").symlink_to(sys.prefix)

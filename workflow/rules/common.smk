@@ -14,8 +14,9 @@ from ridge_bandits.pipeline.typed import as_typed
 ROOT = Path(workflow.basedir)
 TEMPLATES = sorted(PACKAGE.glob("report/templates/*"))
 try:
-    typed = as_typed(config, workflow.overwrite_configfiles, workflow.config_settings.config_args)
-    RUN = Run.of(typed, ROOT / "config" / "config.yaml")
+    DEFAULT = ROOT / "config" / "config.yaml"
+    typed = as_typed(config, [DEFAULT, *workflow.overwrite_configfiles], workflow.config_settings.config_args)
+    RUN = Run.of(typed, DEFAULT)
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
@@ -30,8 +31,7 @@ EXPERIMENTS, JOBS = RUN.config["experiments"], RUN.config["jobs"]
 FOLDERS = dict.fromkeys(EXPERIMENTS, OUT) | {"study": STUDY}
 VERDICTS = [f"{OUT}/verdicts/{name}.json" for name in EXPERIMENTS]
 RECEIPTS = {}  # under each job's name
-for folder in OUT, STUDY:
-    receipts.settle(folder)
+FOLLOWS = {}  # under each receipt, those of the jobs before it
 
 # Not `script:`, which does not quote the interpreter's path, and reruns a job when its script is touched.
 JOB = "{params.python:q} -m ridge_bandits.pipeline.job {log:q} {threads} {params.job:q}"
@@ -42,6 +42,7 @@ def receipt(job, modules, *given, after=(), files=(), learners=(), folder=OUT):
     code = [*receipts.code_of(modules, learners), *files]
     fingerprint = receipts.fingerprint(code, given, [Path(RECEIPTS[name]).name for name in after])
     RECEIPTS[job] = f"{folder}/receipts/{job}.{fingerprint}"
+    FOLLOWS[RECEIPTS[job]] = [RECEIPTS[name] for name in after]
     return RECEIPTS[job]
 
 
@@ -71,8 +72,9 @@ FIGURES = figure_files(OUT, [figure for name in EXPERIMENTS for figure in captio
 
 
 def default_targets():
-    """`--config link=... study` swallows its target, and only a study reads those keys."""
-    if RUN.overridden and RUN.overridden <= set(STUDY_KEYS):
+    """Only a study reads its keys, so they alone ask for one."""
+    given = RUN.overridden or set(workflow.overwrite_config)
+    if given and given <= set(STUDY_KEYS):
         return [f"{STUDY}/report.html", *done("study")]
     if RUN.overridden:
         return [f"{OUT}/passed.txt", *done("gate")]

@@ -14,6 +14,7 @@ ENGINES = ("auto", "full", "exact", "leap")
 AFFORDABLE = 2e9  # run-steps that `auto` gives the exact engine: a few seconds
 LONGEST_SECONDS = 86_400
 _EXACT_SECONDS, _FULL_SECONDS_PER_COORDINATE = 2e-9, 4e-9  # per run-step, roughly
+_FEW_STEPS = 1e5
 
 
 def _step_sizes(stages: Stages, link: Link, noise_scale: float, adaptive: bool) -> np.ndarray:
@@ -63,6 +64,12 @@ def handover(
         obstacle = f"steps η·σ·f'(c)·|residual| of {sizes.max():.2g} are too large, being over {LARGEST_STEP}"
         if adaptive:  # long enough for every run to have climbed past those rows
             earliest = math.ceil(200 * stages["window"][: large[-1] + 1].sum())
+        elif (
+            np.isfinite(stages["level"]).any()
+            and large[-1] < len(stages) - 1
+            and stages["steps"][large].sum() < _FEW_STEPS
+        ):
+            earliest = 0.0  # no time is sure to be past them, so leap takes them one by one
         else:
             earliest = horizon if large[-1] == len(stages) - 1 else stages["steps"][: large[-1] + 1].sum()
     if engine == "leap":

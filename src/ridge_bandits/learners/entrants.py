@@ -2,8 +2,8 @@
 
 import runpy
 import sys
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -42,9 +42,26 @@ ENTRANTS = {  # UCB's widths start at the narrowest valid one
 }
 
 
-@cache
-def own_learner(address: str) -> Factory:
-    """The class that "file.py:Class" names. The file may import its neighbours."""
+def _set_aside_modules(folders: set[Path], label: str) -> None:
+    """Two learners may each have a `helper.py`. They stay loaded under other names, for the receipt."""
+    for name, module in list(sys.modules.items()):
+        top, file = (
+            name.partition(".")[0],
+            Path(getattr(module, "__dict__", {}).get("__file__") or "").resolve(),
+        )
+        homes = [folder / ending for folder in folders for ending in (top, f"{top}.py")]
+        if top != "ridge_bandits" and any(map(file.is_relative_to, homes)):
+            sys.modules[f"{label}: {name}"] = sys.modules.pop(name)
+
+
+@contextmanager
+def own_learner(address: str) -> Iterator[Factory]:
+    """The class that "file.py:Class" names. While it is in use, the file may import its neighbours."""
     file, _, name = address.rpartition(":")
-    sys.path.insert(0, str(Path(file).resolve().parent))
-    return runpy.run_path(file, run_name=Path(file).stem)[name]
+    path, beside = sys.path.copy(), Path(file).resolve().parent
+    sys.path.insert(0, str(beside))
+    try:
+        yield runpy.run_path(file, run_name=Path(file).stem)[name]
+    finally:
+        _set_aside_modules({beside, *(Path(folder).resolve() for folder in {*sys.path} - {*path})}, address)
+        sys.path[:] = path

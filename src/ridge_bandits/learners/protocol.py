@@ -87,7 +87,9 @@ class Learner(Stateful, ABC, kind="Learner"):
         sample.append(reward)
         if len(sample) == NOISE_PULLS:
             self._noise_sample = None
-            self.set_noise(statistics.stdev(sample))
+            # Rewards that are mostly one value, as 0/1 rewards are, say little of the noise elsewhere.
+            mostly_constant = sample.count(statistics.mode(sample)) > NOISE_PULLS / 2
+            self.set_noise(max(statistics.stdev(sample), self.link.range / 2 * mostly_constant))
 
     @property
     def estimate(self) -> Array:
@@ -105,7 +107,9 @@ class Learner(Stateful, ABC, kind="Learner"):
         if self._asked is None:
             raise ValueError("tell() needs an ask() before it: no action is waiting for its reward")
         try:
-            reward = mean_reward.item() if isinstance(mean_reward, np.ndarray) else mean_reward
+            reward = (
+                np.asarray(mean_reward).item() if isinstance(mean_reward, np.ndarray | list) else mean_reward
+            )
             usable = math.fabs(reward) < 1e100
         except (TypeError, ValueError, OverflowError):
             usable = False

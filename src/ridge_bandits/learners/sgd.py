@@ -1,5 +1,6 @@
 """The paper's algorithm, as a learner."""
 
+import math
 from typing import Any
 
 from ridge_bandits.learners.protocol import Learner
@@ -12,6 +13,8 @@ from ridge_bandits.model.schedules import as_schedule
 from ridge_bandits.model.stages import STAGE, first_guess, stage_table, steer
 from ridge_bandits.model.step import descend, explore
 
+_CLEARLY_LOUDER = 1.3  # three standard errors of the ratio of two measurements
+
 
 class SGD(Learner, kind="SGD"):
     """Spherical SGD on the squared loss, exploring around its estimate. It keeps its last stage for ever.
@@ -22,6 +25,7 @@ class SGD(Learner, kind="SGD"):
 
     SAVED_NAMES = Learner.SAVED_NAMES | {
         "name": "_name",
+        "measure_at": "_measure_at",
         "adaptive": "_adaptive",
         "stages": "_stages",
         "position": "_position",
@@ -34,7 +38,7 @@ class SGD(Learner, kind="SGD"):
         "response": "_response",
         "surplus": "_surplus",
     }
-    ADDED = Learner.ADDED | {"name": None}
+    ADDED = Learner.ADDED | {"name": None, "measure_at": math.inf}
 
     def __init__(
         self,
@@ -49,6 +53,7 @@ class SGD(Learner, kind="SGD"):
         if self._name is None:
             noise = 1.0 if noise is None else noise  # given stages do not depend on it
         super().__init__(link, d, seed, start, noise)
+        self._measure_at = math.inf
         self._begin(schedule)
 
     def _begin(self, schedule: Any) -> None:
@@ -66,8 +71,11 @@ class SGD(Learner, kind="SGD"):
         self._enter_stage()
 
     def set_noise(self, scale: float) -> None:
-        super().set_noise(scale)
-        self._begin(self._name)
+        if self._measure_at == math.inf or scale > _CLEARLY_LOUDER * self.noise_scale:
+            super().set_noise(scale)
+            self._begin(self._name)
+        if self._adaptive:  # noise may grow with the reward, as that of counts does
+            self._measure_at = 2 * self.pulls + 1000
 
     def _enter_stage(self) -> None:
         stage = dict(zip(STAGE.fields or (), self._stages[int(self._position + 0.5)].item(), strict=True))
@@ -84,6 +92,8 @@ class SGD(Learner, kind="SGD"):
         descend(self.theta, action, mean_reward, self.eta, self._value, self._slope)
         self._surplus += mean_reward - self._expected
         self._left -= 1
+        if self.pulls >= self._measure_at:
+            self._noise_sample = []
         if self._left <= 0:
             if self._adaptive and self._position == 0:
                 self._position = first_guess(self._stages, self._surplus)

@@ -150,6 +150,8 @@ def _translate(node: ast.AST) -> Expr:
         case ast.BinOp(left=left, op=op, right=right):
             return _operator(op)(_build(left), _build(right))
         case ast.BoolOp(op=op, values=values):
+            if not all(isinstance(value, ast.Compare | ast.BoolOp) for value in values):
+                raise ValueError("`and` and `or` join conditions. For a branch, write x^2 if x > 0 else 0")
             return reduce(_operator(op), map(_build, values))
         case ast.Compare(left=left, ops=ops, comparators=rest):
             sides = pairwise(map(_build, [left, *rest]))

@@ -29,22 +29,22 @@ def _numeric(expression: sympy.Expr) -> Callable[[Any], Any]:
     return evaluate
 
 
-def _crossings(expression: sympy.Expr) -> Array:
+def _crossings(expression: sympy.Expr, grid: Array) -> Array:
     """Where an expression changes sign, as the two neighbouring floats on either side: shape (2, n)."""
     u = _numeric(expression)
-    sign = np.nan_to_num(np.sign(u(GRID)))
+    sign = np.nan_to_num(np.sign(u(grid)))
     zero = np.flatnonzero((sign[1:-1] == 0) & ((sign[:-2] != 0) | (sign[2:] != 0))) + 1
     cell = np.flatnonzero(sign[:-1] * sign[1:] < 0)
-    left, right = GRID[cell], GRID[cell + 1]
+    left, right = grid[cell], grid[cell + 1]
     for _ in range(60 if len(cell) else 0):
         middle = (left + right) / 2
         same = np.sign(u(middle)) == sign[cell]
         left, right = np.where(same, middle, left), np.where(same, right, middle)
-    return np.array([[*GRID[zero], *left], [*GRID[zero], *right]])
+    return np.array([[*grid[zero], *left], [*grid[zero], *right]])
 
 
-def _all_crossings(expressions: set[sympy.Expr]) -> Array:
-    return np.hstack([np.empty((2, 0)), *map(_crossings, expressions)])
+def _all_crossings(expressions: set[sympy.Expr], grid: Array) -> Array:
+    return np.hstack([np.empty((2, 0)), *(_crossings(expression, grid) for expression in expressions)])
 
 
 class Link:
@@ -56,8 +56,12 @@ class Link:
         self.expression = self.as_read if self._rewritten is None else self._rewritten
         self.text = " ".join(text.split())
         self._value = _numeric(self.expression)
-        crossings = _all_crossings(self._switches())
-        self._require_finite(crossings.ravel())
+        # A feature too narrow for the grid is centred where some function's argument is 0.
+        parts = self.as_read.atoms(sympy.Function, sympy.Pow)
+        centres = _all_crossings({part.args[0] for part in parts if part.args[0].has(X)} - {X}, GRID)
+        self._probes = np.union1d(GRID, centres)
+        crossings = _all_crossings(self._switches(), self._probes)
+        self._require_finite(np.append(crossings, centres))
         self.kinks: Array = np.unique(crossings[0].round(14))
         values = self(GRID)
         self.range = float(np.ptp(values))
@@ -81,9 +85,7 @@ class Link:
     @cached_property
     def edges(self) -> Array:
         """Between neighbouring ones, f is smooth on the scale of their distance."""
-        parts = self.as_read.atoms(sympy.Function, sympy.Pow)
-        centres = _all_crossings({part.args[0] for part in parts if part.args[0].has(X)})
-        return panels.edges_of(self, self.kinks, np.append(GRID, centres))
+        return panels.edges_of(self, self.kinks, self._probes)
 
     @cached_property
     def samples(self) -> Array:
@@ -93,15 +95,18 @@ class Link:
     @cached_property
     def jumps(self) -> dict[float, float]:
         """By how much f leaps up at each point where it is not continuous."""
-        near, far = (self(self.kinks + gap) - self(self.kinks - gap) for gap in (1e-13, 1e-10))
+        suspects = np.union1d(self.kinks, [-1, 1])
+        for point in panels.singularities(self.edges):  # such as the jumps of atan(tan(3x))
+            suspects = suspects if np.abs(suspects - point).min() < 1e-8 else np.append(suspects, point)
+        near, far = (self(suspects + gap) - self(suspects - gap) for gap in (1e-10, 1e-9))
         leaps = (np.abs(near) > 0.99 * np.abs(far)) & (np.abs(near) > 1e-9 * self.range)
-        return dict(zip(self.kinks[leaps].tolist(), near[leaps].tolist(), strict=True))
+        return dict(zip(suspects[leaps].tolist(), near[leaps].tolist(), strict=True))
 
     @lru_cache(maxsize=256)  # noqa: B019  links are few, and are remembered anyway
     def best(self, radius: float = 1.0) -> float:
         """The most that an action can earn, if θ* has this norm. For a link that rises, f(radius)."""
-        x, at_radius = np.union1d(GRID * radius, self.kinks[np.abs(self.kinks) < radius]), float(self(radius))
-        highest = at_radius
+        x = np.union1d(self._probes, self.kinks).clip(-radius, radius)
+        highest = at_radius = float(self(radius))
         for _ in range(4):  # zoom in on the peak
             peak = (values := self(x)).argmax()
             highest, x = (

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ridge_bandits.model.arguments import MAX_PULLS, MAX_STAGES, Array, Unsuited, choice, dimension, real
-from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.model.links import GRID, Link, as_link
 from ridge_bandits.model.noise import Noise, as_noise
 from ridge_bandits.model.schedules import Schedule
 
@@ -176,5 +176,10 @@ def named_schedule(
             raise ValueError(f"schedule {name!r} needs {parameter.name}=, a number of pulls")
     link = as_link(link)
     scale = 1.0 if name in _EXPERIMENTS else unit(link, as_noise(noise).scale)
-    steps, eta, sigma, until = build(_Scaled(link, scale), dimension(d), **constants).columns()
-    return Schedule.from_arrays(steps, eta / scale**2, sigma, until)  # a step has two factors of the unit
+    # The default constants are for a link that fills its unit. A weaker one takes the same path, more slowly.
+    has_defaults = "C" in inspect.signature(build).parameters and not constants.keys() & {"c", "C"}
+    height = float(np.abs(link(GRID) - link(0.0)).max())
+    weakness = max(scale / height, 1) if has_defaults and height > 0 else 1
+    steps, eta, sigma, until = build(_Scaled(link, scale / weakness), dimension(d), **constants).columns()
+    # A step has two factors of the unit: the residual, and the slope.
+    return Schedule.from_arrays(steps * weakness**2, eta / scale**2, sigma, until)

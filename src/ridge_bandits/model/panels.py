@@ -56,3 +56,8 @@ def edges_of(f: Callable[[Array], Array], kinks: Array, probes: Array) -> Array:
         if len(edges) > MAX_PANELS:
             raise Unsuited(f"link {str(f)!r} is too rough for quadrature, needing over {MAX_PANELS} panels")
     return np.sort(edges)
+
+
+def singularities(edges: Array) -> Array:
+    """Where halving gave up."""
+    return edges[1:][np.diff(edges) <= _NARROWEST]

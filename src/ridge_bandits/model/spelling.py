@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 _TYPOGRAPHY = str.maketrans(
     {"^": "**", "−": "-", "×": "*", "·": "*", "÷": "/", "π": " pi ", "≤": "<=", "≥": ">="}
@@ -13,10 +13,19 @@ _TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|\*\*|[<>]=|&&?|\S
 _KEYWORDS = {"if", "else", "and", "or"}
 _COMPARISONS = {"<", ">", "<=", ">="}
 _UNSPOKEN = "×"  # a product that was written without a sign
+# Patterns on tokens, where N is a number and B a pair of brackets.
+_CONSTANT = r"(N|\be|\bpi)"
+_OPEN_EXPONENTS = [
+    rf"{_CONSTANT} \*\* ([-+] )?{_CONSTANT} {_UNSPOKEN}",  # e^2x
+    r"\be \*\* ([-+] )?N [*/] ",  # e^-2*x
+    rf"\be \*\* - (x|B|absB)( \*\* N)? ([*/] N|{_UNSPOKEN} x)",  # e^-x/2
+]
 
 
 def _tokens(text: str) -> list[str]:
     text = re.sub(r"^\s*(f\s*\(\s*x\s*\)|y)\s*=", "", text)
+    if re.search(rf"[{_RAISED}]\s*(\^|\*\*)", text):
+        raise ValueError("a power of a power is ambiguous. Write (x^3)^2, or x^(3^2)")
     text = re.sub(f"[{_RAISED}]+", lambda match: f"^({match[0].translate(_LOWERED)})", text)
     for character in text.translate(_TYPOGRAPHY):
         # Python would read a subscript or a raised letter as a plain one.
@@ -71,17 +80,24 @@ def _spelt_out(tokens: list[str], names: Collection[str]) -> list[str]:
     return spelt
 
 
+def _levels(text: str) -> Iterator[str]:
+    """What each pair of brackets holds, and last the whole, with any brackets within written as B."""
+    while inner := re.search(r"\(([^()]*)\)", text):
+        yield inner[1]
+        text = f"{text[: inner.start()]}B{text[inner.end() :]}"
+    yield text
+
+
 def _refuse_ambiguity(tokens: list[str]) -> None:
-    text = " ".join("N" if _is_number(token) else token.lower() for token in tokens)
-    constant = "(N|e|pi)"
-    if re.search(rf"{constant} \*\* ([-+] )?{constant} {_UNSPOKEN}", text):
-        raise ValueError("where its exponent ends is ambiguous. Write e^(-2x), or e^(-2)*x")
     if re.search(r"\*\* 1(\.0*)? /", " ".join(tokens)):
         raise ValueError("where its exponent ends is ambiguous. Write |x|^(1/2), or |x|/2")
-    # In 1/2x, the other reading has a pole.
-    text = re.sub(rf"(?<!\*\* )N / N {_UNSPOKEN} x\b", "x", text)
-    if re.search(rf"/ ([-+] )?({constant}|x) {_UNSPOKEN}", text):
-        raise ValueError("where its denominator ends is ambiguous. Write x/(2pi), or x/2*pi")
+    for level in _levels(" ".join("N" if _is_number(token) else token.lower() for token in tokens)):
+        if re.search("|".join(_OPEN_EXPONENTS), level):
+            raise ValueError("where its exponent ends is ambiguous. Write e^(-2x), or e^(-2)*x")
+        # In 1/2x and 1/2|x|, the other reading has a pole.
+        rest = re.sub(rf"(?<!\*\* )N / N {_UNSPOKEN} (x\b|abs)", "x", level)
+        if re.search(rf"/ ([-+] )?({_CONSTANT}|x|B) {_UNSPOKEN}", rest):
+            raise ValueError("where its denominator ends is ambiguous. Write a/(b*c), or a/b*c")
 
 
 def as_python(text: str, names: Collection[str]) -> str:

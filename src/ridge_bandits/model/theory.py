@@ -24,6 +24,18 @@ class Assumption(NamedTuple):
     detail: str
 
 
+def _limiting_slope(link: Link, point: float, side: int) -> float:
+    """Aitken's extrapolation, which is exact for a + b·distance^p. So the slope of |x|^1.01 does reach 0."""
+    nearest, nearer, near = link.derivative(point + side * np.array([1e-10, 1e-8, 1e-6])).tolist()
+    last, before = nearest - nearer, nearer - near
+    if not abs(last) > 1e-4 * abs(nearest):
+        return nearest
+    if abs(last) > 0.99 * abs(before):
+        return math.copysign(math.inf, last)
+    limit = nearest + last**2 / (before - last)
+    return limit if abs(limit) > 0.01 * abs(nearest) else 0.0
+
+
 def slope_range(link: Link, low: float, high: float) -> tuple[float, float]:
     """The least and the greatest f' from low to high, with a jump counted as an infinite slope."""
     inner = np.append(link.samples, [low, high]).clip(low + _HAIR, high - _HAIR)
@@ -42,13 +54,10 @@ def slope_range(link: Link, low: float, high: float) -> tuple[float, float]:
         )
         left, right = (near[np.clip(deepest + side, 0, 40), np.arange(len(dips))] for side in (-1, 1))
 
-    # A slope that still halves this near a kink is on its way to 0, as |x|^1.1's is.
-    # One that doubles is unbounded.
-    for kink, side in product(link.kinks, (-1, 1)):
-        if low <= kink + side * _HAIR <= high:
-            nearest, near_by = link.derivative(kink + side * np.array([_HAIR, 1e-6]))
-            least = min(least, 0.0) if 0 <= nearest < near_by / 2 else least
-            greatest = math.inf if nearest > 2 * near_by > 0 else greatest
+    for point, side in product([-1, *link.kinks, 1], (-1, 1)):
+        if low <= point + side * _HAIR <= high:
+            limit = _limiting_slope(link, point, side)
+            least, greatest = min(least, limit), max(greatest, limit)
     leaps = [math.copysign(math.inf, size) for at, size in link.jumps.items() if low < at <= high]
     return float(min([least, *leaps])), float(max([greatest, *leaps]))
 
@@ -120,20 +129,21 @@ def drift(link: str | Link, d: int, m: float, sigma: float, eta: float = 1.0) ->
     if spread == 0:
         return 0.0
 
-    def density(x: float) -> float:  # of X = sin(angle), in the angle, up to a constant
-        return math.exp((d - 3) / 2 * math.log1p(-(math.sin(x) ** 2)))
+    def mean(function: Callable[[float], float]) -> float:  # over X = sin(angle)
+        def weighted(angle: float) -> float:
+            x = math.sin(angle)
+            return function(x) * math.exp((d - 3) / 2 * math.log1p(-x * x)) if abs(x) < 1 else 0.0
 
-    def stein(angle: float) -> float:
-        return link.derivative(c * m + spread * math.sin(angle)) * math.cos(angle) ** 2 * density(angle)
+        reach = min(math.pi / 2, 3 * sphere.TAIL / math.sqrt(d))
+        breaks = np.append(np.arcsin(np.clip((link.edges - c * m) / spread, -1, 1)), 0)
+        return integral(weighted, -reach, reach, breaks)
 
-    reach = min(math.pi / 2, 3 * sphere.TAIL / math.sqrt(d))
-    breaks = np.append(np.arcsin(np.clip((link.edges - c * m) / spread, -1, 1)), 0)
-    total = integral(stein, -reach, reach, breaks)
-    for at, size in link.jumps.items():  # each is a point mass of f'
-        if abs(x := (at - c * m) / spread) < 1:
-            total += size / spread * math.sqrt(1 - x * x) * density(math.asin(x))
-    mean = total / integral(density, -reach, reach, np.zeros(1))
-    return eta * sigma**2 / (d - 2) * float(link.derivative(c)) * (1 - m**2) * mean
+    reached = np.clip(c * m + spread * np.array([-3, 3]) * min(sphere.TAIL / math.sqrt(d), 1 / 3), -1, 1)
+    if np.isfinite(slope_range(link, *reached)).all():
+        pull = spread / (d - 2) * mean(lambda x: link.derivative(c * m + spread * x) * (1 - x * x))
+    else:  # the same, before the lemma integrates it by parts
+        pull = mean(lambda x: (link(c * m + spread * x) - link(c * m)) * x)
+    return eta * float(link.derivative(c)) * spread * pull / mean(lambda x: 1.0)
 
 
 def geometric_integral(

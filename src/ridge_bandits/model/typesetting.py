@@ -52,4 +52,4 @@ class _Printer(LatexPrinter):
 
 
 def latex(expression: Expr) -> str:
-    return _Printer().doprint(expression.replace(select, _branch))
+    return _Printer({"mul_symbol": "dot"}).doprint(expression.replace(select, _branch))

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from ridge_bandits.pipeline.schema import checked, shared_keys
+from ridge_bandits.pipeline.typed import read_as_typed
 
 STUDY_KEYS = ("link", "dims", "noise")
 
@@ -27,17 +26,18 @@ class Run:
 
     @classmethod
     def of(cls, config: dict[str, Any], default_file: str | Path) -> "Run":
-        return cls(checked(config), checked(yaml.load(Path(default_file).read_bytes(), yaml.CSafeLoader)))
+        return cls(checked(config), checked(read_as_typed(default_file)) | {"name": "default"})
 
     @property
     def overridden(self) -> set[str]:
-        return {key for key, value in self.config.items() if value != self.default[key]}
+        """The keys that change a result. How jobs are run changes none."""
+        return {key for key, value in self.config.items() if value != self.default[key]} - {"jobs"}
 
     @property
     def folder(self) -> str:
         if "name" in self.overridden:
             return f"results/{self.config['name']}"
-        return f"results/custom-{_digest(self.config)}" if self.overridden else "results"
+        return f"results/custom-{_digest(self.config | {'jobs': None})}" if self.overridden else "results"
 
     @property
     def study_folder(self) -> str:

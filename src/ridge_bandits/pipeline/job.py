@@ -1,6 +1,7 @@
 """`python -m ridge_bandits.pipeline.job LOG THREADS JSON`: one job of the workflow.
 
 It calls a function of the package, obeys its thread count, keeps a log, and leaves a receipt or says why not.
+The function may return files that it wrote beside the rule's outputs.
 """
 
 import json
@@ -31,12 +32,12 @@ def run(
         redirect_stderr(file),
     ):
         try:
-            resolve_name(f"ridge_bandits.{function}")(*arguments)
+            undeclared = resolve_name(f"ridge_bandits.{function}")(*arguments)
         except Exception as error:
             traceback.print_exc(file=file)
             cause = "\n".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
             sys.exit(f"Job {Path(receipt).stem} failed. {cause}\nIts log is {log}")
-    receipts.issue(receipt, outputs)
+    receipts.issue(receipt, [*outputs, *(undeclared or [])])
 
 
 if __name__ == "__main__":

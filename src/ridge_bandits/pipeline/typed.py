@@ -9,6 +9,18 @@ from typing import Any
 import yaml
 
 
+class _Loader(yaml.CSafeLoader):
+    """It leaves numbers, dates and truth values as text, for the schema to read."""
+
+
+for _kind in "int", "float", "timestamp", "bool":
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda loader, node: node.value)
+
+
+def read_as_typed(file: str | Path) -> Any:
+    return yaml.load(Path(file).read_bytes(), _Loader) or {}
+
+
 def _restored(value: Any, text: Any) -> Any:
     if isinstance(value, dict) and isinstance(text, dict):
         return {key: _restored(part, text.get(str(key))) for key, part in value.items()}
@@ -27,7 +39,7 @@ def _merged(texts: list[Any]) -> Any:
 
 
 def as_typed(config: dict[str, Any], files: Iterable[str | Path], entries: Iterable[str]) -> dict[str, Any]:
-    """`config`, with each number, date or truth value that came from an override put back as its text."""
-    texts = [yaml.load(Path(file).read_bytes(), yaml.BaseLoader) or {} for file in files]
+    """`config`, with each number, date or truth value from the files and entries put back as its text."""
+    texts = [read_as_typed(file) for file in files]
     texts += [dict([entry.split("=", 1)]) for entry in entries]
     return _restored(config, _merged([{}, *texts]))

@@ -14,7 +14,7 @@ from ridge_bandits.report.tables import markdown
 GALLERY = Path("figures")
 
 
-def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str], receipt: str) -> None:
+def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str], listing: str) -> list[Path]:
     copied = [Path(file) for file in (ledger_file, *figures)]
     for file in copied:
         with replacing(GALLERY / file.name) as draft:
@@ -35,4 +35,6 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
                 f"## {name}\n\n![{name}]({name}.png)\n\n{caption} [PDF]({name}.pdf), [code]({source})\n"
             )
     write_text(GALLERY / "gallery.md", "\n".join(page))
-    write_text(receipt, "".join(f"{GALLERY / file.name}\n" for file in copied))
+    published = [*(GALLERY / file.name for file in copied), GALLERY / "gallery.md"]
+    write_text(listing, "".join(f"{file}\n" for file in published))
+    return published

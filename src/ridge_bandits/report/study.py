@@ -12,7 +12,7 @@ from ridge_bandits.report.pages import render
 from ridge_bandits.report.tables import write_csv, write_table
 
 
-def write_study(path: str) -> None:
+def write_study(path: str) -> list[Path]:
     folder = Path(path).parent
     tables = Findings.load(folder / "verdicts" / "study.json").tables
     about = describe_results(folder / "data" / "study.parquet")
@@ -37,3 +37,4 @@ def write_study(path: str) -> None:
     ]
     values = {"assumptions": found.values(), "breaches": breaches, "captions": described, "tables": tables}
     render("study.html", path, folder=folder, settings=settings, seed=about["seed"], **values)
+    return [folder / "tables", folder / "schedule.json"]

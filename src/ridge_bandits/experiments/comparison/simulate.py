@@ -142,8 +142,8 @@ def _entrant(
 def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: int) -> pd.DataFrame:
     problem = s, seed, link, d, Noise(s.noise.law, s.noise.scale)
     if constants == "own":
-        own = Entrant(own_learner(s.learners[learner]), [], largest_d=d, most_rounds=s.own_rounds)
-        return _played(*problem, own, s.own_runs)
+        with own_learner(s.learners[learner]) as factory:
+            return _played(*problem, Entrant(factory, [], largest_d=d, most_rounds=s.own_rounds), s.own_runs)
     try:
         if learner == "SGD":
             return _adaptive_sgd(*problem) if constants == "adaptive" else _published_sgd(*problem)
