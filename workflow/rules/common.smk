@@ -73,7 +73,7 @@ FIGURES = figure_files(OUT, [figure for name in EXPERIMENTS for figure in captio
 
 def default_targets():
     """Only a study reads its keys, so they alone ask for one."""
-    given = RUN.overridden or set(workflow.overwrite_config)
+    given = RUN.overridden or {entry.partition("=")[0] for entry in workflow.config_settings.config_args}
     if given and given <= set(STUDY_KEYS):
         return [f"{STUDY}/report.html", *done("study")]
     if RUN.overridden:

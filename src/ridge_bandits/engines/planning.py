@@ -65,7 +65,7 @@ def handover(
         if adaptive:  # long enough for every run to have climbed past those rows
             earliest = math.ceil(200 * stages["window"][: large[-1] + 1].sum())
         elif (
-            np.isfinite(stages["level"]).any()
+            np.isfinite(stages["until"][: large[-1]]).any()
             and large[-1] < len(stages) - 1
             and stages["steps"][large].sum() < _FEW_STEPS
         ):
