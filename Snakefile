@@ -17,10 +17,6 @@ include: "workflow/rules/study.smk"
 include: "workflow/rules/benchmark.smk"
 
 
-if workflow.is_main_process:
-    receipts.settle(FOLLOWS)
-
-
 rule all:
     default_target: True
     input:

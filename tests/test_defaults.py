@@ -67,6 +67,16 @@ def test_a_lemmas_default_constants_do_as_well_under_loud_noise(name, link):
     assert np.median(1 - loud.m[:, -1]) == pytest.approx(np.median(1 - quiet.m[:, -1]), rel=0.2)
 
 
+@pytest.mark.parametrize("wild", [{50}, {3, 50, 51}])
+def test_outliers_among_the_first_rewards_do_not_stall_sgd(wild):
+    learner, rng = rb.SGD("x^3", 6, seed=0), np.random.default_rng(0)
+    for pull in range(10_000):
+        reward = rng.normal(learner.ask()[0][0] ** 3, 0.3)
+        learner.tell(1000 if pull in wild else reward)
+    assert learner.noise_scale == pytest.approx(0.3, rel=0.3)
+    assert learner.estimate[0] > 0.9
+
+
 def test_play_tells_the_noise_unless_the_user_has():
     told = []
 

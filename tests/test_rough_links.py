@@ -101,6 +101,7 @@ def test_steep_functions_do_not_overflow():
         ("(x - 0.123456)^3/3", "slope_bounded_below"),
         ("sign(x)|x|^1.1", "slope_bounded_below"),
         ("x/2 + Heaviside(x - 0.95)/2", "locally_linear"),
+        ("sqrt(relu(x - 0.2))", "slope_bounded_below"),
         ("|x|^1.01", "slope_bounded_below"),
         ("1 - sqrt(1 - x)", "locally_linear"),
         ("x + (x >= 1)", "locally_linear"),

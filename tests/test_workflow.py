@@ -137,6 +137,11 @@ def test_a_missing_or_foreign_file_is_made_again_with_all_that_follows_it(projec
         assert pending(copy, *arguments, "--config", "jobs={shards: {trajectory: 2}}") == set()
         (folder / file).unlink() if content is None else (folder / file).write_bytes(content)
         assert pending(copy, *arguments) == expected
+        shutil.copy2(project.folder / "results" / "first run" / file, folder / file)
+        assert pending(copy, *arguments) == set()
+
+    (folder / "notebooks" / "your_own.ipynb").write_text("the user's edits")
+    assert "notebook_your_own" not in copy.run("-n", *arguments)
 
 
 def test_the_users_surroundings_change_nothing(project, finished, tmp_path):

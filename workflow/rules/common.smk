@@ -31,7 +31,9 @@ EXPERIMENTS, JOBS = RUN.config["experiments"], RUN.config["jobs"]
 FOLDERS = dict.fromkeys(EXPERIMENTS, OUT) | {"study": STUDY}
 VERDICTS = [f"{OUT}/verdicts/{name}.json" for name in EXPERIMENTS]
 RECEIPTS = {}  # under each job's name
-FOLLOWS = {}  # under each receipt, those of the jobs before it
+if workflow.is_main_process:
+    for folder in OUT, STUDY:
+        receipts.settle(Path(folder, "receipts"))
 
 # Not `script:`, which does not quote the interpreter's path, and reruns a job when its script is touched.
 JOB = "{params.python:q} -m ridge_bandits.pipeline.job {log:q} {threads} {params.job:q}"
@@ -42,7 +44,6 @@ def receipt(job, modules, *given, after=(), files=(), learners=(), folder=OUT):
     code = [*receipts.code_of(modules, learners), *files]
     fingerprint = receipts.fingerprint(code, given, [Path(RECEIPTS[name]).name for name in after])
     RECEIPTS[job] = f"{folder}/receipts/{job}.{fingerprint}"
-    FOLLOWS[RECEIPTS[job]] = [RECEIPTS[name] for name in after]
     return RECEIPTS[job]
 
 
@@ -51,13 +52,14 @@ def done(*jobs):
 
 
 def calling(function, arguments):
-    """The parameters that JOB needs. As functions of the output, they are no part of Snakemake's records."""
+    """The parameters that JOB needs."""
 
-    def job(wildcards, output):
+    def job(wildcards, input, output):
         made = [file for file in output if file != output.receipt]
-        return json.dumps([function, arguments(wildcards, output), made, output.receipt])
+        earlier = [file for file in input if Path(file).parent.name == "receipts"]
+        return json.dumps([function, arguments(wildcards, output), made + earlier, output.receipt])
 
-    return {"python": lambda wildcards, output: PYTHON, "job": job}
+    return {"python": PYTHON, "job": job}
 
 
 def always(*arguments):

@@ -19,6 +19,16 @@ from ridge_bandits.model.noise import Noise, as_noise
 NOISE_PULLS = 128  # which give a standard deviation to about 6%
 
 
+def _noise_of(rewards: list[float], link: Link) -> float:
+    """The standard deviation of one action's rewards, less any one wild outlier."""
+    centre = statistics.median(rewards)
+    *rest, furthest = sorted(rewards, key=lambda reward: abs(reward - centre))
+    wild = abs(furthest - centre) > 10 * statistics.stdev(rest)
+    deviation = statistics.stdev(rest if wild else rewards)
+    # Rewards that are mostly one value, as 0/1 rewards are, say little of the noise at other actions.
+    return max(deviation, link.range / 2) if rewards.count(centre) > len(rewards) / 2 else deviation
+
+
 class Player(Protocol):
     """All that `play` needs of a learner. It never sees θ*."""
 
@@ -87,9 +97,7 @@ class Learner(Stateful, ABC, kind="Learner"):
         sample.append(reward)
         if len(sample) == NOISE_PULLS:
             self._noise_sample = None
-            # Rewards that are mostly one value, as 0/1 rewards are, say little of the noise elsewhere.
-            mostly_constant = sample.count(statistics.mode(sample)) > NOISE_PULLS / 2
-            self.set_noise(max(statistics.stdev(sample), self.link.range / 2 * mostly_constant))
+            self.set_noise(_noise_of(sample, self.link))
 
     @property
     def estimate(self) -> Array:

@@ -13,7 +13,7 @@ from ridge_bandits.model.schedules import as_schedule
 from ridge_bandits.model.stages import STAGE, first_guess, stage_table, steer
 from ridge_bandits.model.step import descend, explore
 
-_CLEARLY_LOUDER = 1.3  # three standard errors of the ratio of two measurements
+_CLEAR_CHANGE = 1.3  # three standard errors of the ratio of two measurements
 
 
 class SGD(Learner, kind="SGD"):
@@ -71,7 +71,8 @@ class SGD(Learner, kind="SGD"):
         self._enter_stage()
 
     def set_noise(self, scale: float) -> None:
-        if self._measure_at == math.inf or scale > _CLEARLY_LOUDER * self.noise_scale:
+        quieter, louder = sorted([scale, self.noise_scale])
+        if self._measure_at == math.inf or louder > _CLEAR_CHANGE * quieter:
             super().set_noise(scale)
             self._begin(self._name)
         if self._adaptive:  # noise may grow with the reward, as that of counts does

@@ -29,6 +29,13 @@ def _numeric(expression: sympy.Expr) -> Callable[[Any], Any]:
     return evaluate
 
 
+def _zero_wins(product: sympy.Expr) -> sympy.Expr:
+    """Where relu(x) is flat, so is its root, although the chain rule gives ∞ times 0."""
+    poles = [part for part in product.args if part.is_Pow and part.exp.is_negative and part.has(select)]
+    switches = [part for part in product.args if part not in poles and part.has(select)]
+    return select(sympy.Mul(*switches) ** 2, product, 0) if poles and switches else product
+
+
 def _crossings(expression: sympy.Expr, grid: Array) -> Array:
     """Where an expression changes sign, as the two neighbouring floats on either side: shape (2, n)."""
     u = _numeric(expression)
@@ -75,7 +82,7 @@ class Link:
 
     @cached_property
     def slope_expression(self) -> sympy.Expr:
-        slope = self.expression.diff(X)
+        slope = self.expression.diff(X).replace(lambda part: part.is_Mul, _zero_wins)
         return slope if self._rewritten is None else sympy.powsimp(slope, deep=True, combine="exp")
 
     @cached_property

@@ -13,13 +13,16 @@ _TOKEN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|\*\*|[<>]=|&&?|\S
 _KEYWORDS = {"if", "else", "and", "or"}
 _COMPARISONS = {"<", ">", "<=", ">="}
 _UNSPOKEN = "×"  # a product that was written without a sign
-# Patterns on tokens, where N is a number and B a pair of brackets.
-_CONSTANT = r"(N|\be|\bpi)"
+# Patterns on tokens, where N is a number, B a pair of brackets with x in it, and K a pair without.
+_CONSTANT = r"(N|\be\b|\bpi\b)"
 _OPEN_EXPONENTS = [
     rf"{_CONSTANT} \*\* ([-+] )?{_CONSTANT} {_UNSPOKEN}",  # e^2x
-    r"\be \*\* ([-+] )?N [*/] ",  # e^-2*x
-    rf"\be \*\* - (x|B|absB)( \*\* N)? ([*/] N|{_UNSPOKEN} x)",  # e^-x/2
+    rf"\be \*\* ([-+] )?{_CONSTANT} [*/] ",  # e^-2*x
+    rf"\be \*\* - (x|K|B|absB)( \*\* [NK])? ([*/] ({_CONSTANT}|K)|[*{_UNSPOKEN}] x\b)",  # e^-x/2
 ]
+_COEFFICIENT = (
+    rf"(?<!\*\* )N / {_CONSTANT} {_UNSPOKEN} (?!{_CONSTANT})(?=[a-z])"  # of 1/2x, or of 2/pi atan(x)
+)
 
 
 def _tokens(text: str) -> list[str]:
@@ -81,10 +84,11 @@ def _spelt_out(tokens: list[str], names: Collection[str]) -> list[str]:
 
 
 def _levels(text: str) -> Iterator[str]:
-    """What each pair of brackets holds, and last the whole, with any brackets within written as B."""
+    """What each pair of brackets holds, and last the whole, with any brackets within written as B or K."""
     while inner := re.search(r"\(([^()]*)\)", text):
         yield inner[1]
-        text = f"{text[: inner.start()]}B{text[inner.end() :]}"
+        mark = "B" if re.search(r"\bx\b|B", inner[1]) else "K"
+        text = text[: inner.start()] + mark + text[inner.end() :]
     yield text
 
 
@@ -94,9 +98,7 @@ def _refuse_ambiguity(tokens: list[str]) -> None:
     for level in _levels(" ".join("N" if _is_number(token) else token.lower() for token in tokens)):
         if re.search("|".join(_OPEN_EXPONENTS), level):
             raise ValueError("where its exponent ends is ambiguous. Write e^(-2x), or e^(-2)*x")
-        # In 1/2x and 1/2|x|, the other reading has a pole.
-        rest = re.sub(rf"(?<!\*\* )N / N {_UNSPOKEN} (x\b|abs)", "x", level)
-        if re.search(rf"/ ([-+] )?({_CONSTANT}|x|B) {_UNSPOKEN}", rest):
+        if re.search(rf"/ ([-+] )?({_CONSTANT}|x|B) {_UNSPOKEN}", re.sub(_COEFFICIENT, "", level)):
             raise ValueError("where its denominator ends is ambiguous. Write a/(b*c), or a/b*c")
 
 

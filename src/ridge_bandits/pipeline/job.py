@@ -16,16 +16,14 @@ from typing import Any
 from ridge_bandits.pipeline import receipts
 
 
-def run(
-    log: str, threads: int, function: str, arguments: list[Any], outputs: list[str], receipt: str
-) -> None:
+def run(log: str, threads: int, function: str, arguments: list[Any], files: list[str], receipt: str) -> None:
     # Each is read once, when its library is imported. BLAS sums in an order that depends on its threads.
     os.environ["NUMBA_NUM_THREADS"] = str(threads)
     os.environ.update(
         dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
     )
     os.environ.setdefault("TQDM_MININTERVAL", "20")  # the bars go to the log
-    receipts.withdraw_others(receipt)
+    receipts.clear(receipt)
     with (
         Path(log).open("w", encoding="utf-8", buffering=1) as file,
         redirect_stdout(file),
@@ -37,7 +35,7 @@ def run(
             traceback.print_exc(file=file)
             cause = "\n".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
             sys.exit(f"Job {Path(receipt).stem} failed. {cause}\nIts log is {log}")
-    receipts.issue(receipt, [*outputs, *(undeclared or [])])
+    receipts.issue(receipt, [*files, *(undeclared or [])])
 
 
 if __name__ == "__main__":

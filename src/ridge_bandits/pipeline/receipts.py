@@ -15,6 +15,7 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from inspect import ismodule
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -92,45 +93,47 @@ def fingerprint(files: Iterable[Path], *given: Any) -> str:
     return hashlib.sha256(identity.encode()).hexdigest()[:16]
 
 
-def _others(receipt: Path) -> list[Path]:
-    return [other for other in receipt.parent.glob("*") if other.stem == receipt.stem and other != receipt]
+def clear(receipt: str) -> None:
+    """Remove the job's other receipts, as it is about to replace the outputs that they vouch for."""
+    for other in Path(receipt).parent.rglob("*"):
+        if other.stem == Path(receipt).stem:
+            other.unlink(missing_ok=True)
 
 
-def withdraw_others(receipt: str) -> None:
-    """A job is about to replace the outputs that they vouch for."""
-    for other in _others(Path(receipt)):
-        other.unlink(missing_ok=True)
-
-
-def issue(receipt: str, outputs: Iterable[str | Path]) -> None:
-    """It holds a checksum of each output, and of each module of the user's that the job ran."""
-    folder, here = Path(receipt).parents[1], Path.cwd()
-    files = [file for output in outputs for file in [Path(output), *Path(output).glob("[!.]*")]]
+def issue(receipt: str, files: Iterable[str | Path]) -> None:
+    """It holds checksums of the files, which are outputs and earlier receipts, and of the user's modules."""
+    listed = [file for path in files for file in [Path(path), *Path(path).glob("[!.]*")]]
     checksums = {
-        os.path.relpath(file, folder) if file.absolute().is_relative_to(here) else str(file): _checksum(file)
-        for file in [*files, *_users_modules()]
+        os.path.relpath(file, Path(receipt).parent): _checksum(file)
+        for file in [*listed, *_users_modules()]
         if file.is_file()
     }
-    write_text(receipt, json.dumps(checksums) + "\n")
+    write_text(receipt, json.dumps(checksums, sort_keys=True) + "\n")
 
 
-def _holds(receipt: Path) -> bool:
-    try:
-        checksums = json.loads(receipt.read_bytes())
-        files = {Path(os.path.normpath(receipt.parents[1] / name)): checksums[name] for name in checksums}
-        return all(_checksum(file) == checksum for file, checksum in files.items())
-    except (OSError, ValueError):
-        return False
+def settle(folder: Path) -> None:
+    """Withdraw each receipt whose files are not as it says, and bring back each whose files are again."""
+    aside = folder / "withdrawn"
+    receipts = {file.name: file for place in (aside, folder) for file in place.glob("[!.]*.*")}
 
+    def unchanged(name: str, checksum: str) -> bool:
+        if name in receipts:
+            return holds(name) and _checksum(receipts[name]) == checksum
+        file = Path(os.path.normpath(folder / name))
+        return file.is_file() and (
+            file.suffix == ".ipynb" or _checksum(file) == checksum
+        )  # people edit those
 
-def settle(follows: dict[str, list[str]]) -> None:
-    """Withdraw each receipt whose files are no longer as it says, and those of the jobs that follow it.
+    @cache
+    def holds(name: str) -> bool:
+        try:
+            return all(starmap(unchanged, json.loads(receipts[name].read_bytes()).items()))
+        except (OSError, ValueError):  # it is being copied, or replaced
+            return False
 
-    `follows` gives, in order, each receipt that the workflow may ask for, and those that it rests on.
-    """
-    for receipt, earlier in follows.items():
-        shards = list(Path(receipt).parent.glob(f"shard_*{Path(receipt).suffix}"))
-        broken = [file for file in [Path(receipt), *shards] if file.exists() and not _holds(file)]
-        if broken or not all(map(os.path.exists, earlier)):
-            for file in Path(receipt), *broken:
-                file.unlink(missing_ok=True)
+    places = {file: (folder if holds(name) else aside) / name for name, file in receipts.items()}
+    for file, place in places.items():
+        if file != place:
+            aside.mkdir(exist_ok=True)
+            with suppress(FileNotFoundError):
+                file.replace(place)
