@@ -141,7 +141,7 @@ def test_a_missing_or_foreign_file_is_made_again_with_all_that_follows_it(projec
         assert pending(copy, *arguments) == set()
 
     (folder / "notebooks" / "your_own.ipynb").write_text("the user's edits")
-    assert "notebook_your_own" not in copy.run("-n", *arguments)
+    assert "rule notebook_your_own" not in copy.run("-n", *arguments)
 
 
 def test_the_users_surroundings_change_nothing(project, finished, tmp_path):
