@@ -27,7 +27,8 @@ ucb_failure:
   powers:
     - {p: 2, dims: [32, 64, 128], fit_from: 32, horizon: 2}
     - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.5}
-  sweep: {dims: [16, 64], rates: [0.08], runs: 40}
+  sweep: {dims: [16, 64], widths: [1.5, 2.2, 3.3], rates: [0.08], runs: 72}
+  diversities: [16]
   headline_dims: {2: [32, 64], 3: [32, 64]}
   races: [{p: 2, d: 384, width: 0.8}]
   exact_dims: [16]

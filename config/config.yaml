@@ -228,7 +228,7 @@ whole_procedure:
   confidence: 0.9  # our reading of "with high probability"
   runs: 64
   compared_runs: 512  # where both engines run
-  control_runs: 8
+  control_runs: 24  # about half of them lose θ*, and the quantile must be sure to fall among those
   test_links: [x^3, x, x^5, "(exp(2x) - 1)/7"]
   test_dims: [16, 256, 4096, 2^16, 2^20]
   test_error: 0.05
