@@ -35,6 +35,8 @@ ucb_failure:
   runs: 16
   least_runs: 4
   tie_break_runs: 12
+  baseline_runs: 96
+  sgd_runs: 1024
 
 trap:
   horizons: [2e4, 2e5]
@@ -99,7 +101,6 @@ direction_search:
   links: [x^3, "min(x, 0.3) + 0.01 max(x - 0.3, 0)"]
   test_dims: [1024, 2^18]
   dims: [512, 4096]
-  runs: 64
   played_dims: [32, 128]
 
 warm_start:

@@ -19,6 +19,7 @@ from ridge_bandits.model.links import as_link
 from ridge_bandits.model.noise import Noise
 from ridge_bandits.model.talk_bounds import mean_square
 
+_SPARE_ARMS = 200  # they lengthen a short horizon, as one censored run would leave the mean without a value
 _HORIZON = 20  # times the bound, after which a run is censored
 _ARMS_PER_PULL = 128  # a round pulls one arm in so many
 
@@ -68,7 +69,7 @@ def finite_arms(s: Settings, seed: int, role: str, arms: str, K: int, d: int) ->
     for run in range(runs):
         rng = stream(seed, run)
         setting = as_link(f"x^{s.p}"), sphere.uniform(d, rng, K), int(rng.integers(K))
-        found.append(finite_arms_search(*setting, noise, rng, at_once, _HORIZON * K))
+        found.append(finite_arms_search(*setting, noise, rng, at_once, _HORIZON * (K + _SPARE_ARMS)))
     return {"pulls": np.array(found, dtype=float)}
 
 
