@@ -27,9 +27,7 @@ def test_results_are_the_same_bits_just_after_compiling_and_from_the_cache(tmp_p
     assert cold == warm
 
 
-ONE_KERNEL = (
-    "import ridge_bandits as rb; print(rb.dissect('x^3', 5, 0.3, 0.5, 0.1, 3, 0).to_numpy().tolist())"
-)
+ONE_KERNEL = "import ridge_bandits as rb; print(rb.dissect('x^3', 5, 0.3, 0.5, 0.1, 3, 0).after.tolist())"
 
 
 def dissected(cache):

@@ -1,7 +1,7 @@
 import math
 import os
 import signal
-import threading
+import time
 import tracemalloc
 
 import numpy as np
@@ -236,14 +236,16 @@ def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
     advance, regrets = leap.advance, []
 
     def interrupted(course, block, *rest):
-        threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
+        os.kill(os.getpid(), signal.SIGINT)
+        for _ in range(3000):  # only a main thread that is free to hear the signal ends this wait early
+            if block["finished"].all():
+                break
+            time.sleep(0.01)
         status = advance(course, block, *rest)
-        regrets.append(block["regret"][-1])
+        regrets.append(block["regret"].max())
         return status
 
-    wandering = {"link": "x", "d": 10, "schedule": [(1e6, 1e-3 * 1.5 ** (i % 2), 0.5) for i in range(20_000)]}
-    rb.trace(**wandering, runs=1, engine="leap", horizon=10)
     monkeypatch.setattr(leap, "advance", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        rb.trace(**wandering, runs=32, engine="leap", threads=1)
-    assert regrets == [0]  # the last run never began
+        rb.trace("x", 10, [(1e9, 1e-5, 0.5)], runs=32, engine="leap", threads=1)
+    assert regrets == [0]
