@@ -1,4 +1,4 @@
-# The versions are pinned in pyproject.toml. Snakemake is not on conda-forge, so pip installs everything.
+# Snakemake is not on conda-forge, so pip installs everything.
 name: ridge-bandits
 channels:
   - conda-forge
@@ -6,4 +6,5 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - --constraint requirements.lock
       - --editable .[dev]

@@ -9,9 +9,8 @@ import sympy
 from hypothesis import settings
 
 import ridge_bandits as rb
-from ridge_bandits.engines import simulation
-from ridge_bandits.engines.course import Course
-from ridge_bandits.model.native_link import address
+from ridge_bandits._compiler.links import address
+from ridge_bandits.engines import driver, planning, procedure
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -58,16 +57,22 @@ def deafen(monkeypatch):
     Noise holds the adaptive schedule near its lowest guess, as `test_deaf.py` shows. With `resting` it is
     pinned there, so that leap need not follow every jitter for 10^30 pulls.
     """
-    heard, problem, table = rb.Noise.heard, simulation.problem, simulation.adaptive_table
+    heard, initial_test = rb.Noise.heard, procedure.initial_test
+    setup, problem, table = driver.Setup, driver.problem, planning.adaptive_table
+
+    def hearing_test(*arguments):
+        """Deaf, it would never accept a start. It only chooses where SGD begins."""
+        with monkeypatch.context() as hearing:
+            hearing.setattr(rb.Noise, "heard", heard)
+            return initial_test(*arguments)
 
     def start(resting=False):
         silence = address(sympy.Float(0))
         monkeypatch.setattr(rb.Noise, "heard", lambda noise, mean, *batch: heard(noise, 0 * mean, *batch))
-        monkeypatch.setattr(simulation, "Course", lambda **course: Course(**course | {"f": silence}))
-        monkeypatch.setattr(
-            simulation, "problem", lambda *setting: problem(*setting)._replace(f=silence, df=silence)
-        )
+        monkeypatch.setattr(procedure, "initial_test", hearing_test)
+        monkeypatch.setattr(driver, "Setup", lambda **fields: setup(**fields | {"f": silence}))
+        monkeypatch.setattr(driver, "problem", lambda *given: problem(*given)._replace(f=silence, df=silence))
         if resting:
-            monkeypatch.setattr(simulation, "adaptive_table", lambda *setting: table(*setting)[:2])
+            monkeypatch.setattr(planning, "adaptive_table", lambda *given: table(*given)[:2])
 
     return start

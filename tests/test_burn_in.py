@@ -2,12 +2,11 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import ridge_bandits as rb
-from ridge_bandits.engines import settling
+from ridge_bandits.engines import burn_in as sgd_burn_in
 
 D = 5
 
@@ -63,25 +62,27 @@ def test_the_measure_on_actions_matches_a_count_of_single_pulls(script):
 def test_the_engines_measure_actions_as_play_does(link, schedule):
     d, horizon = 10, 20_000
     played = rb.burn_in(partial(rb.SGD, schedule=schedule), link, d, horizon, 300, seed=0, measure="actions")
-    options = {"m1": "random", "seed": 0, "horizon": horizon, "points": settling.fine_times(horizon)}
+    options = {"m1": "random", "seed": 0, "horizon": horizon, "points": sgd_burn_in.fine_times(horizon)}
     runs = rb.trace(link, d, schedule, 2000, **options)
-    found = settling.of_actions(runs, rb.Link(link), d, 0.5)
+    found = sgd_burn_in.of_actions(runs, rb.Link(link), d, 0.5)
     assert stats.ks_2samp(played, found).pvalue > 1e-3
-    assert np.median(found) > 1.1 * np.median(settling.of_estimate(runs, d, 0.5))
+    assert np.median(found) > 1.1 * np.median(sgd_burn_in.of_estimate(runs, d, 0.5))
 
 
 def test_pulls_spent_before_sgd_count_as_bad_ones():
-    runs = rb.trace("x", D, [(1e5, 0, 0.1)], 2, m1=0.9, points=settling.fine_times(1e5))
-    assert settling.of_actions(runs, rb.Link("x"), D, 0.5, [950, 9500]) == pytest.approx(
+    runs = rb.trace("x", D, [(1e5, 0, 0.1)], 2, m1=0.9, points=sgd_burn_in.fine_times(1e5))
+    assert sgd_burn_in.of_actions(runs, rb.Link("x"), D, 0.5, [950, 9500]) == pytest.approx(
         [1000, 10_000], abs=1
     )
-    assert settling.of_estimate(runs, D, 0.5, [950, 9500]).tolist() == [950, 9500]
+    assert sgd_burn_in.of_estimate(runs, D, 0.5, [950, 9500]).tolist() == [950, 9500]
 
 
 def test_nothing_but_the_horizon_censors_sgd():
     # Here runs pass the level by luck long before they can hold it.
     link, options = "(x-1/3)^3/3", {"seed": 0, "threads": 1}
-    far = settling.of_estimate(settling.burn_in_trace(link, 8, "adaptive", 256, 1e12, **options), 8, 0.5)
-    near = settling.burn_in_trace(link, 8, "adaptive", 256, 1e6, engine="exact", **options)
+    far = sgd_burn_in.of_estimate(
+        sgd_burn_in.burn_in_trace(link, 8, "adaptive", 256, 1e12, **options), 8, 0.5
+    )
+    near = sgd_burn_in.burn_in_trace(link, 8, "adaptive", 256, 1e6, engine="exact", **options)
     assert far.max() < 1e6
-    assert np.median(far) == pytest.approx(np.median(settling.of_estimate(near, 8, 0.5)), rel=0.25)
+    assert np.median(far) == pytest.approx(np.median(sgd_burn_in.of_estimate(near, 8, 0.5)), rel=0.25)

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from ridge_bandits.model.sources import PACKAGE
+from ridge_bandits._support.sources import PACKAGE
 
 EVERY_KERNEL = """
 import hashlib, numpy as np, ridge_bandits as rb

@@ -6,10 +6,10 @@ import pytest
 import yaml
 from snakemake.utils import update_config
 
+from ridge_bandits._support.sources import PACKAGE
 from ridge_bandits.evidence.points import Point
-from ridge_bandits.model.sources import PACKAGE
 from ridge_bandits.pipeline import catalogue, receipts
-from ridge_bandits.pipeline.config import Run
+from ridge_bandits.pipeline.config import Config
 from ridge_bandits.pipeline.typed import as_typed
 
 CONFIGS = Path(__file__).parents[1] / "config"
@@ -19,7 +19,7 @@ DEFAULT = yaml.safe_load((CONFIGS / "config.yaml").read_bytes())
 def run(text=""):
     config = copy.deepcopy(DEFAULT)
     update_config(config, yaml.safe_load(text) or {})
-    return Run.of(config, CONFIGS / "config.yaml")
+    return Config.of(config, CONFIGS / "config.yaml")
 
 
 def points(config, name):
@@ -32,14 +32,14 @@ def points(config, name):
 @pytest.mark.parametrize("file", ["config.yaml", "ci.yaml", "large.yaml"])
 def test_every_shipped_config_plans_distinct_points_for_every_experiment(file):
     config = run((CONFIGS / file).read_text())
-    assert sorted([*config.config["experiments"], "study"]) == catalogue.names()
+    assert sorted([*config.values["experiments"], "study"]) == catalogue.names()
     for name in catalogue.names():
         seeds = [seed for *_, seed in points(config, name)]
         assert len(set(seeds)) == len(seeds) > 0
 
 
 def test_ci_differs_in_scale_and_not_in_tolerance():
-    small, default = run((CONFIGS / "ci.yaml").read_text()).config, run().config
+    small, default = run((CONFIGS / "ci.yaml").read_text()).values, run().values
     changed = {
         (name, key)
         for name in catalogue.names()
@@ -79,7 +79,7 @@ def test_a_name_stays_as_it_was_typed(name, tmp_path):
     (file := tmp_path / "mine.yaml").write_text(f"name: {name}")
     for files, entries in ([file], []), ([], [f"name={name}"]):
         config = as_typed(DEFAULT | yaml.safe_load(file.read_text()), files, entries)
-        assert Run.of(config, CONFIGS / "config.yaml").folder == f"results/{name}"
+        assert Config.of(config, CONFIGS / "config.yaml").folder == f"results/{name}"
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,9 @@ def test_a_runtime_is_read_as_a_cluster_user_means_it(text, minutes, tmp_path):
     (file := tmp_path / "mine.yaml").write_text(f"jobs:\n  <<:\n    runtime: {text}")
     config = copy.deepcopy(DEFAULT)
     update_config(config, yaml.safe_load(file.read_text()))
-    assert Run.of(as_typed(config, [file], []), CONFIGS / "config.yaml").config["jobs"]["runtime"] == minutes
+    assert (
+        Config.of(as_typed(config, [file], []), CONFIGS / "config.yaml").values["jobs"]["runtime"] == minutes
+    )
 
 
 def test_a_fingerprint_follows_a_learners_imports_and_the_libraries_versions(tmp_path, monkeypatch):
@@ -136,6 +138,8 @@ def test_runs_never_share_a_folder():
         ("trap: {sigma: .nan}", r"trap\.sigma"),
         ("link: 1/x", "link.*finite"),
         ("noise: -1", "noise"),
+        ("noise: bernoulli", r"'bernoulli' needs a link that stays in \[0, 1\]"),
+        ("comparison: {noise: bernoulli}", "comparison: noise 'bernoulli' needs a link"),
         ("name: ../elsewhere", "name: names a folder"),
         ("name: figures", "other runs use"),
         ("learners: {mine: missing.py:Mine}", "no file 'missing.py'"),
@@ -171,6 +175,13 @@ def test_a_seed_depends_on_names_that_results_show_and_not_on_where_code_lives()
     assert before == int.from_bytes(hashlib.sha256(b'[0, "resting", "gaps", {"d": 8}]').digest()[:8])
 
 
+def test_a_learner_that_uses_a_public_name_depends_on_the_code_behind_it(tmp_path):
+    (tmp_path / "mine.py").write_text("import ridge_bandits as rb\n\nMine = rb.EluderUCB\n")
+    files = {file.name for file in receipts.code_of([], [tmp_path / "mine.py"])}
+    assert {"ucb.py", "regression.py"} <= files
+    assert "leap.py" not in files
+
+
 def test_each_stage_depends_on_its_own_code_only():
     def files(*modules):
         return {
@@ -178,7 +189,7 @@ def test_each_stage_depends_on_its_own_code_only():
             for file in receipts.code_of(module.replace("/", ".") for module in modules)
         }
 
-    assert {"engines/exact.py", "engines/draws.py", "model/vector_math.py"} <= files(
+    assert {"engines/exact.py", "engines/draws.py", "_compiler/vector_math.py"} <= files(
         "experiments/trap/simulate"
     )
     assert "learners/ucb.py" in files("experiments/ucb_failure/simulate") - files("experiments/trap/simulate")

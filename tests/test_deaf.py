@@ -34,7 +34,7 @@ def rows(name, folder):
     if name == "warm_start":  # a deaf UCB refits all the time
         block["ucb_horizons"] = [1e6, 1e7]
     simulate(name, block, 0, folder / "data.parquet")
-    judge(name, CI.config[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
+    judge(name, CI.values[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
     return Findings.load(folder / "rows.json").claims
 
 
@@ -72,7 +72,7 @@ def test_deafness_alone_stops_the_adaptive_schedule_and_pinning_it_changes_littl
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("name", sorted({*CI.config["experiments"]} - ELSEWHERE))
+@pytest.mark.parametrize("name", sorted({*CI.values["experiments"]} - ELSEWHERE))
 def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):
     if name == "tuning":  # the tuner only plans; it is the schedule's runs that must be deaf
         schedule = tuning.tune("x^3", 20, seed=0, progress=False)

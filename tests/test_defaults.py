@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import ridge_bandits as rb
 
@@ -91,15 +90,7 @@ def test_play_tells_the_noise_unless_the_user_has():
 
 @pytest.mark.parametrize(
     "kind",
-    [
-        "SGD",
-        "DirectionSearch",
-        "LeastSquares",
-        "TwoStage",
-        "PowerMethod",
-        "EluderUCB",
-        "InformationDirected",
-    ],
+    ["SGD", "DirectionSearch", "LeastSquares", "TwoStage", "PowerMethod", "EluderUCB", "InformationDirected"],
 )
 def test_a_learner_that_is_not_told_the_noise_measures_it_even_across_a_save(kind, tmp_path):
     learner = getattr(rb, kind)("x^3", 6, seed=0)

@@ -1,5 +1,7 @@
 """The docs' examples run, their links resolve, and their numbers are those of the generated files."""
 
+import ast
+import inspect
 import re
 from pathlib import Path
 
@@ -81,9 +83,28 @@ def test_links_resolve(page):
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
 
 
-def test_every_public_name_loads_and_is_documented():
-    text = "\n".join(page.read_text() for page in PAGES)
-    assert [name for name in rb.__all__ if not (callable(getattr(rb, name)) and name in text)] == []
+@pytest.mark.parametrize("name", rb.__all__)
+def test_every_public_name_has_a_table_row_that_shows_its_real_arguments(name):
+    pages = "\n".join((ROOT / "docs" / page).read_text() for page in ("api.md", "learners.md"))
+    first_cells = "".join(re.findall(r"^\| (`.*?) \|", pages, re.MULTILINE))
+    (arguments,) = re.findall(rf"`{name}(?:\((.*?)\))?`", first_cells)
+    real = inspect.signature(getattr(rb, name)).parameters
+    shown = ast.parse(f"f({arguments})", mode="eval").body
+    assert [argument.id for argument in shown.args] == list(real)[: len(shown.args)]
+    for keyword in shown.keywords:
+        assert real[keyword.arg].default == ast.literal_eval(keyword.value)
+    if inspect.isfunction(getattr(rb, name)):
+        assert [
+            key for key in real if not re.search(rf"\b{key}\b", arguments) and f"`{key}`" not in first_cells
+        ] == []
+
+
+def test_the_code_that_the_architecture_page_names_exists():
+    named = re.findall(r"`([\w/]+\.py)(?::(\w+))?`", (ROOT / "docs" / "architecture.md").read_text())
+    assert len(named) > 25
+    for file, name in named:
+        source = (ROOT / "src" / "ridge_bandits" / file).read_text()
+        assert re.search(rf"^(def |class )?{name}\b", source, re.MULTILINE), (file, name)
 
 
 def test_what_the_discrepancies_page_derives():

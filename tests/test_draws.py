@@ -5,11 +5,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-import ridge_bandits as rb
+from ridge_bandits._compiler import vector_math
 from ridge_bandits.engines import draws
-from ridge_bandits.engines.course import BATCH, LANES, new_blocks
-from ridge_bandits.model import vector_math
-from ridge_bandits.model.noise import LAWS
+from ridge_bandits.engines.bookkeeping import BATCH, LANES, new_blocks
 
 COUNT = 2**22
 
@@ -71,16 +69,6 @@ def test_a_coordinate_of_the_circle_is_the_sine_of_a_uniform_angle():
     )
 
 
-def test_noise_laws():
-    assert_has_law(sample(True, LAWS.index("gaussian")), stats.norm())
-    assert_has_law(sample(True, LAWS.index("uniform")), stats.uniform(-(3**0.5), 2 * 3**0.5))
-    signs = sample(True, LAWS.index("rademacher"))
-    assert set(signs) == {-1, 1}
-    assert abs(signs.mean()) < 4 / COUNT**0.5
-
-
-@pytest.mark.parametrize("law", LAWS)
-@pytest.mark.parametrize("pulls", [1, 7, 10**9, 10**30])
-def test_a_batchs_mean_noise_has_variance_one_over_its_size(law, pulls):
-    rng, noise = np.random.default_rng(0), rb.Noise(law, 2.0)
-    assert np.mean([noise.mean_of(pulls, rng) ** 2 for _ in range(4000)]) * pulls == pytest.approx(4, rel=0.1)
+def test_the_draws_that_reward_laws_start_from():
+    assert_has_law(sample(True, True), stats.norm())
+    assert_has_law(sample(True, False), stats.uniform(-1, 2))

@@ -6,8 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import ridge_bandits as rb
@@ -227,6 +226,18 @@ def test_auto_leaps_a_long_stage_although_large_steps_follow_it():
     assert runs.regret[:, -1] == pytest.approx(1e12 * (1 - math.sqrt(0.75)), rel=1e-3)
 
 
+def test_pieces_join_up_in_their_records_extremes_and_passages():
+    frozen, large = (1e12, 0, 0.3), (20, 1, 0.5)
+    runs = rb.trace("x", 10, [frozen, large, frozen, large], 64, seed=0, points=[1e12, 2e12], levels=[0.6])
+    assert runs.m[:, 1] == pytest.approx(10**-0.5)
+    assert (runs.sigma[:, 2] == 0.3).all()
+    assert (runs.lowest[:, 2] <= runs.m[:, 1:3].min(axis=1)).all()
+    assert (runs.highest[:, 2] > runs.m[:, 1:3].max(axis=1) + 0.01).mean() > 0.5
+    early = runs.highest[:, 2] >= 0.6
+    assert early.any()
+    assert np.array_equal((runs.passage[:, 0] > 1e12) & (runs.passage[:, 0] <= 1e12 + 20), early)
+
+
 def test_auto_leaps_a_stage_that_ends_at_a_correlation_although_large_steps_follow_it():
     runs = rb.trace("x", 10, [(1e12, 1e-7, 0.5, 0.9), (10, 1, 0.5), (10, 1e-7, 0.5)], 256, seed=0, points=2)
     assert np.mean(1 - runs.m[:, -1]) == pytest.approx(1e-7 * 9 / 4, rel=0.15)
@@ -235,14 +246,14 @@ def test_auto_leaps_a_stage_that_ends_at_a_correlation_although_large_steps_foll
 def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
     advance, regrets = leap.advance, []
 
-    def interrupted(course, block, *rest):
+    def interrupted(setup, block, *rest):
         os.kill(os.getpid(), signal.SIGINT)
         for _ in range(3000):  # only a main thread that is free to hear the signal ends this wait early
-            if block["finished"].all():
+            if block.finished.all():
                 break
             time.sleep(0.01)
-        status = advance(course, block, *rest)
-        regrets.append(block["regret"].max())
+        status = advance(setup, block, *rest)
+        regrets.append(block.regret.max())
         return status
 
     monkeypatch.setattr(leap, "advance", interrupted)

@@ -11,7 +11,7 @@ from ridge_bandits.experiments.trajectory_bound.simulate import first_moment
 from ridge_bandits.learners.confidence import PROBES
 from ridge_bandits.learners.hard_settings import adversarial_stall, finite_arms_search, oracle_rounds
 from ridge_bandits.learners.play import games
-from ridge_bandits.model import sphere
+from ridge_bandits.problem import sphere
 
 
 class Repeats:

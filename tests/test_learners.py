@@ -1,4 +1,3 @@
-import gc
 from functools import partial
 
 import numpy as np
@@ -9,8 +8,8 @@ import ridge_bandits as rb
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, plain_directions
 from ridge_bandits.learners.play import games
 from ridge_bandits.learners.reduced_search import reduced_search
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
 
 D = 6
 LEARNERS = {
@@ -93,16 +92,15 @@ def test_without_a_signal_no_learner_finds_theta_star(factory):
     assert abs(table.groupby("t")["m"].mean()).max() < 4 / np.sqrt(D * 60)
 
 
-def test_a_learner_is_handed_nothing_that_reveals_theta_star():
-    handed = []
-    for bandit, learner in games(
-        lambda **given: handed.append(given) or rb.SGD(**given), "x^3", 50, 20, seed=0
-    ):
-        assert set(handed[-1]) == {"link", "d", "seed"}
-        assert abs(sphere.uniform(50, np.random.default_rng(handed[-1]["seed"])) @ bandit.theta_star) < 0.7
-        assert not any(
-            part is bandit or part is bandit.theta_star for part in gc.get_referents(vars(learner))
-        )
+def test_a_learners_seed_does_not_reveal_theta_star():
+    d, runs = 50, 200
+
+    def guessing(**given):
+        assert set(given) == {"link", "d", "seed"}
+        return Fixed(**given, start=sphere.uniform(d, np.random.default_rng(given["seed"])))
+
+    m = rb.play(guessing, "x^3", d, 1, runs, seed=0).query("t == 0")["m"]
+    assert stats.kstest(m, stats.beta((d - 1) / 2, (d - 1) / 2, -1, 2).cdf).pvalue > 1e-3
 
 
 @pytest.mark.parametrize(

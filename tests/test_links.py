@@ -3,12 +3,11 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import ridge_bandits as rb
-from ridge_bandits.model.native_link import evaluate
-from ridge_bandits.model.typesetting import latex
+from ridge_bandits._compiler.links import evaluate
+from ridge_bandits.problem.typesetting import latex
 
 X = np.linspace(-1, 1, 41) * 0.987 + 0.001
 

@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 from scipy.special import expit
 
 import ridge_bandits as rb
-from ridge_bandits.model.native_link import evaluate
+from ridge_bandits._compiler.links import evaluate
 
 FEATURES = [
     "tanh({k}(x - {at}))",

@@ -1,3 +1,4 @@
+import io
 import json
 import pickle
 import zipfile
@@ -106,6 +107,16 @@ def test_a_file_outlives_a_renamed_attribute_and_a_moved_module(factory, tmp_pat
     monkeypatch.setitem(history.History.SAVED_NAMES, "means", "renamed")
     monkeypatch.delattr(history, "History")
     assert np.array_equal(rb.Learner.load(tmp_path / "learner").history.renamed, learner.history._means)
+
+
+@pytest.mark.parametrize(
+    "name", ["schedules.Stage", "schedules.Schedule", "noise.Noise", "theory.Assumption"]
+)
+def test_a_users_state_may_hold_any_class_that_a_public_call_returned(name):
+    """Under the module that it had in format 1."""
+    module, _, kind = name.partition(".")
+    stored = io.BytesIO(f"cridge_bandits.model.{module}\n{kind}\n.".encode())
+    assert saving._Unpickler(stored).load() is getattr(rb, kind)
 
 
 def test_a_failed_save_keeps_the_earlier_file(tmp_path):

@@ -2,8 +2,7 @@ import math
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import ridge_bandits as rb
 
@@ -41,8 +40,8 @@ def test_the_authors_schedule_has_its_published_length():
 
 
 def test_a_wrong_constant_or_link_is_named():
-    with pytest.raises(ValueError, match="Did you mean 'iota'"):
-        rb.named_schedule("lemma4.2", "x^3", 10, iotta=1)
+    with pytest.raises(ValueError, match="must be one of 'c', 'C', 'iota', not 'gap'"):
+        rb.named_schedule("lemma4.2", "x^3", 10, gap=0.1)
     with pytest.raises(ValueError, match="divides by f'"):
         rb.named_schedule("lemma4.2", "max(x - 0.5, 0)", 100)
 

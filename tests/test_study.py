@@ -45,11 +45,16 @@ def test_a_study_of_a_link_that_breaks_an_assumption_with_a_learner_of_ones_own(
 
 def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(project):
     (project.folder / "plain.yaml").write_text(QUICK)
-    project.run("study", "--configfile", "plain.yaml", "--config", "link=x^2", "dims=5")
+    project.run("study", "--configfile", "plain.yaml", "--config", "link=x^2", "dims=5", "noise=bernoulli")
     (folder,) = (project.folder / "results" / "study").glob("x-2-*")
     schedule = rb.Schedule.load(folder / "schedule.json")
-    assert (rb.trace("x^2", 5, schedule, 2000, m1="random", seed=0).m[:, -1] >= 0.9).mean() > 0.93
-    assert "simulate_trap" not in project.run("-n", "--config", "link=x^3")
+    assert (
+        rb.trace("x^2", 5, schedule, 2000, m1="random", seed=0, noise="bernoulli").m[:, -1] >= 0.9
+    ).mean() > 0.93
+    assert "bernoulli noise of standard deviation at most 0.5" in (folder / "report.html").read_text()
+    planned = project.run("-n", "--config", "link=x^3")
+    assert "simulate_study" in planned
+    assert "simulate_trap" not in planned
 
 
 def test_each_learner_gets_its_own_helper_and_editing_one_simulates_again(project):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import ridge_bandits as rb
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.moments import problem, tabulate
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.moments import moments_over, problem
 
 
 @pytest.mark.parametrize("d", [3, 20, 2**20])
@@ -26,7 +26,7 @@ def test_drift_of_the_cubic(d):
 @pytest.mark.parametrize(("d", "m"), [(3, 0.3), (4, 0.9), (50, 0.1), (10**6, 0.125), (10**6, 0.001)])
 def test_the_leap_engines_quadrature_gives_lemma_2_1s_drift(text, d, m):
     link = as_link(text)
-    signal = tabulate(link, problem(link, d, 1.0), math.acos(m), 0.6).signal
+    signal = moments_over(link, problem(link, d, rb.Noise()), math.acos(m), 0.6).signal
     assert 0.6 * link.derivative(0.8) * math.sqrt(1 - m * m) * signal == pytest.approx(
         rb.drift(link, d, m, 0.6), rel=2e-3, abs=1e-40
     )

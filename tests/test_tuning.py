@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import ridge_bandits as rb
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
 from ridge_bandits.tuning.chain import Chain
 
 
@@ -13,10 +13,15 @@ def success(link, d, schedule, target, runs=20_000, **options):
 
 
 def test_the_chain_predicts_the_exact_engine_forward_and_backward():
-    chain, stage = Chain(as_link("x^3"), 20, 1.0, None, 0.8), (25_000, 0.004 * 0.6 * 3 * 0.64, 0.6, 0.8**3)
-    law = chain.evolve(chain.start, *stage, True)
+    chain, stage = (
+        Chain(as_link("x^3"), 20, rb.Noise(), None, 0.8),
+        (25_000, 0.004 * 0.6 * 3 * 0.64, math.asin(0.6)),
+    )
+    law = chain.evolve(chain.start, *stage, forward=True)
     assert law.sum() == pytest.approx(1)
-    assert law @ chain.missed == pytest.approx(chain.start @ chain.evolve(chain.missed, *stage, False))
+    assert law @ chain.missed == pytest.approx(
+        chain.start @ chain.evolve(chain.missed, *stage, forward=False)
+    )
     assert 1 - law @ chain.missed == pytest.approx(
         success("x^3", 20, [(25_000, 0.004, 0.6)], 0.8, 8000, m1="random"), abs=0.02
     )

@@ -2,8 +2,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from plain_ucb import PlainUCB
 from scipy import optimize
 from test_learners import D, drive
@@ -16,9 +15,9 @@ from ridge_bandits.learners.confidence import PROBES, ConfidenceSet
 from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.play import games
 from ridge_bandits.learners.regression import least_squares
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.talk_bounds import mean_square
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.theory.talk import mean_square
 
 
 @pytest.mark.parametrize(("link", "d", "width"), [("x^3", 10, 2), ("x^2", 10, 4)])

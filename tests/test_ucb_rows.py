@@ -25,7 +25,7 @@ def censored_rows(folder, horizon=None):
         power["horizon"] = horizon or power["horizon"]
     simulate("ucb_failure", block, 0, folder / "data.parquet")
     judge(
-        "ucb_failure", CI.config["ucb_failure"]["tolerances"], folder / "data.parquet", folder / "rows.json"
+        "ucb_failure", CI.values["ucb_failure"]["tolerances"], folder / "data.parquet", folder / "rows.json"
     )
     rows = Findings.load(folder / "rows.json").claims
     assert {row.id for row in rows} == ALL_ROWS

@@ -118,7 +118,9 @@ def test_results_count_as_done_in_another_clone(project, finished, tmp_path):
     elsewhere = type(project)(tmp_path / "elsewhere")
     shutil.copytree(project.folder / "results", elsewhere.folder / "results", copy_function=shutil.copy)
     found = pending(elsewhere, *configured(elsewhere, "first run"))
-    assert not [rule for rule in found if rule.startswith("simulate")]
+    assert found == set()
+    shutil.rmtree(elsewhere.folder / "results" / "first run" / "data")
+    assert "simulate_trajectory" in pending(elsewhere, *finished)
 
 
 def test_a_missing_or_foreign_file_is_made_again_with_all_that_follows_it(project, finished, tmp_path):

@@ -4,10 +4,10 @@ import sys
 from snakemake.exceptions import WorkflowError
 from snakemake.settings.types import DeploymentMethod
 
-from ridge_bandits.model.sources import PACKAGE
+from ridge_bandits._support.sources import PACKAGE
 from ridge_bandits.pipeline import receipts
 from ridge_bandits.pipeline.catalogue import captions
-from ridge_bandits.pipeline.config import STUDY_KEYS, Run
+from ridge_bandits.pipeline.config import STUDY_KEYS, Config
 from ridge_bandits.pipeline.deployment import conda_environment
 from ridge_bandits.pipeline.typed import as_typed
 
@@ -16,7 +16,7 @@ TEMPLATES = sorted(PACKAGE.glob("report/templates/*"))
 try:
     DEFAULT = ROOT / "config" / "config.yaml"
     typed = as_typed(config, [DEFAULT, *workflow.overwrite_configfiles], workflow.config_settings.config_args)
-    RUN = Run.of(typed, DEFAULT)
+    CONFIG = Config.of(typed, DEFAULT)
 except ValueError as error:
     raise WorkflowError(str(error)) from None
 
@@ -26,8 +26,8 @@ if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
 else:
     PYTHON, ENVIRONMENT = sys.executable, ROOT / "environment.yml"
 
-OUT, STUDY = RUN.folder, RUN.study_folder
-EXPERIMENTS, JOBS = RUN.config["experiments"], RUN.config["jobs"]
+OUT, STUDY = CONFIG.folder, CONFIG.study_folder
+EXPERIMENTS, JOBS = CONFIG.values["experiments"], CONFIG.values["jobs"]
 FOLDERS = dict.fromkeys(EXPERIMENTS, OUT) | {"study": STUDY}
 VERDICTS = [f"{OUT}/verdicts/{name}.json" for name in EXPERIMENTS]
 RECEIPTS = {}  # under each job's name
@@ -75,9 +75,9 @@ FIGURES = figure_files(OUT, [figure for name in EXPERIMENTS for figure in captio
 
 def default_targets():
     """Only a study reads its keys, so they alone ask for one."""
-    given = RUN.overridden or {entry.partition("=")[0] for entry in workflow.config_settings.config_args}
+    given = CONFIG.overridden or {entry.partition("=")[0] for entry in workflow.config_settings.config_args}
     if given and given <= set(STUDY_KEYS):
         return [f"{STUDY}/report.html", *done("study")]
-    if RUN.overridden:
+    if CONFIG.overridden:
         return [f"{OUT}/passed.txt", *done("gate")]
     return [f"{OUT}/passed.txt", f"{OUT}/published.txt", *done("gate", "publish")]

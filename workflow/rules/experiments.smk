@@ -2,7 +2,7 @@
 
 
 def simulating(name, shards):
-    given = name, RUN.settings(name), RUN.config["seed"]
+    given = name, CONFIG.settings(name), CONFIG.values["seed"]
     return lambda wildcards, output: [*given, output.data, int(wildcards.get("shard", 0)), shards]
 
 
@@ -12,9 +12,9 @@ for name, folder in FOLDERS.items():
     whole = receipt(
         f"data_{name}",
         [f"experiments.{name}.simulate", "pipeline.simulating"],
-        RUN.settings(name),
-        RUN.config["seed"],
-        learners=RUN.learner_files(name),
+        CONFIG.settings(name),
+        CONFIG.values["seed"],
+        learners=CONFIG.learner_files(name),
         folder=folder,
     )
     part = whole.replace(f"receipts/data_{name}.", f"receipts/shard_{name}_{{shard}}-of-{shards}.")
@@ -61,7 +61,7 @@ for name, folder in FOLDERS.items():
             shell:
                 JOB
 
-    tolerances, verdicts = RUN.config[name]["tolerances"], f"{folder}/verdicts/{name}.json"
+    tolerances, verdicts = CONFIG.values[name]["tolerances"], f"{folder}/verdicts/{name}.json"
 
     rule:
         name:

@@ -2,7 +2,7 @@
 
 for name, folder in FOLDERS.items():
     evidence = f"{folder}/data/{name}.parquet", f"{folder}/verdicts/{name}.json"
-    drawn, style = figure_files(folder, captions(name)), RUN.config["style"]
+    drawn, style = figure_files(folder, captions(name)), CONFIG.values["style"]
 
     rule:
         name:

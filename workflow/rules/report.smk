@@ -18,7 +18,7 @@ rule page:
     params:
         **calling(
             "report.replication:write_report",
-            always({name: RUN.config[name]["tolerances"] for name in EXPERIMENTS}, REPORT),
+            always({name: CONFIG.values[name]["tolerances"] for name in EXPERIMENTS}, REPORT),
         ),
     shell:
         JOB
@@ -73,7 +73,7 @@ rule gate:
         JOB
 
 
-if not RUN.overridden:
+if not CONFIG.overridden:
 
     # The copies are not outputs: Snakemake would delete committed files, and take them for results.
     rule publish:

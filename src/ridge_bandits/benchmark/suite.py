@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 import ridge_bandits as rb
+from ridge_bandits._support.files import write_text
 from ridge_bandits.benchmark import baselines
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
-from ridge_bandits.learners.entrants import ENTRANTS
+from ridge_bandits.learners.compared import COMPARED
 from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.play import games
-from ridge_bandits.model.files import write_text
 from ridge_bandits.pipeline import catalogue
 from ridge_bandits.report.tables import markdown, write_csv
 
@@ -35,7 +35,7 @@ _WORKFLOW = ["-c", "from ridge_bandits.pipeline.command import main; main()", "-
 
 def _simulating(link: str, d: int, runs: int, steps: int, **options: Any) -> float:
     """Nanoseconds per run-step, through `rb.simulate`."""
-    options = {"schedule": [(steps, _ETA, _SIGMA)], "engine": "exact", "threads": 1} | options
+    options = {"schedule": [(steps, _ETA, _SIGMA)], "engine": "exact", "threads": 1, **options}
     return 1e9 * seconds(lambda: rb.simulate(link, d, runs=runs, seed=0, **options)) / (runs * steps)
 
 
@@ -139,8 +139,8 @@ def learners() -> Iterator[Row]:
             pass
 
     rng, warm = np.random.default_rng(0), partial(rb.ExploreThenCommit, start=np.ones(20))
-    factories = {"SGD": rb.SGD, "explore-then-commit": warm, "own learner": Own} | {
-        name: entrant.build for name, entrant in ENTRANTS.items()
+    factories: dict[str, Any] = {"SGD": rb.SGD, "explore-then-commit": warm, "own learner": Own} | {
+        name: compared.build for name, compared in COMPARED.items()
     }
     for name, factory in factories.items():
         rounds = 20_000 if name in ("SGD", "own learner", "power method") else 200
@@ -162,9 +162,8 @@ def learners() -> Iterator[Row]:
     )
     with tempfile.TemporaryDirectory() as folder:
         learner, path = rb.SGD("x^3", 20, seed=0), Path(folder, "saved")
-        yield Row(
-            "SGD", "save and load", 1e3 * seconds(lambda: (learner.save(path), rb.SGD.load(path))), "ms"
-        )
+        both = seconds(lambda: learner.save(path)) + seconds(lambda: rb.SGD.load(path))
+        yield Row("SGD", "save and load", 1e3 * both, "ms")
 
 
 def ucb() -> Iterator[Row]:

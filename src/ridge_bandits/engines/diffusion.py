@@ -1,17 +1,25 @@
-"""The angle φ between θ and θ* as a diffusion: its local motion, and its stationary law within a stage."""
+"""The angle φ between θ and θ* as a diffusion: its local motion, and Heun's method on it."""
 
 import math
 from typing import NamedTuple
 
-import numpy as np
+from ridge_bandits._compiler.decorators import fast_math, inlined
+from ridge_bandits._compiler.rewards import variance_of
+from ridge_bandits._support import Array
+from ridge_bandits.engines.bookkeeping import RunBlock, Setup
+from ridge_bandits.engines.bridges import maximum
+from ridge_bandits.engines.draws import one_gaussian
+from ridge_bandits.sgd.moments import Problem, drift_and_variance, moments, smooth_for
 
-from ridge_bandits.engines.course import Block, Course
-from ridge_bandits.engines.draws import one_gaussian, one_uniform
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import inlined, summing
-from ridge_bandits.model.moments import Problem, drift_and_variance, moments
 
-SIDE = 400  # the most nodes of a stationary law, on either side of its start
+class Lane(NamedTuple):
+    """Run i of a block, with all that moving it needs."""
+
+    setup: Setup
+    problem: Problem
+    block: RunBlock
+    i: int
+    work: Array
 
 
 class Motion(NamedTuple):
@@ -23,12 +31,22 @@ class Motion(NamedTuple):
     step_square: float  # E g²
 
 
-@summing
-def motion(course: Course, p: Problem, block: Block, i: int, angle: float, work: Array) -> Motion:
+class Move(NamedTuple):
+    pulls: float
+    angle: float  # at its end
+    least: float  # and on the way
+    greatest: float
+    regret: float
+    variance: float  # per pull, if passages within it are to be timed as a diffusion's; otherwise 0
+
+
+@fast_math
+def motion(lane: Lane, angle: float) -> Motion:
+    setup, p, block, i, work = lane
     k = block.k[i]
     step = moments(p, angle, block.sigma[i], block.value[i], work)
     drift, variance = drift_and_variance(step, angle, k)
-    regret = moments(p, angle, 0.0, p.top, work).regret if course.regret_at_estimate else step.regret
+    regret = moments(p, angle, 0.0, p.top, work).regret if setup.regret_at_estimate else step.regret
     return Motion(drift, variance, regret, k * k * (step.along + step.across))
 
 
@@ -37,79 +55,36 @@ def to_pole(angle: float) -> float:
     return min(angle, math.pi - angle)
 
 
-@summing
-def stationary_law(
-    course: Course, p: Problem, block: Block, i: int, angle: float, spread: float, depth: float, work: Array
-) -> Array:
-    """Rows: angle, log density, regret per pull, over the well around `angle`, down to `depth` below its
-    peak.
+@inlined
+def local_scale(p: Problem, block: RunBlock, i: int, angle: float) -> float:
+    """How far the angle can move before the drift may look different."""
+    m, blur = math.cos(angle), 1 / math.sqrt(p.d)
+    to_kink = max(smooth_for(p, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
+    return min(to_pole(angle), max(abs(m), blur), 2 * to_kink)
 
-    It is empty unless the well has one peak and walls that deep: otherwise the run might leave it.
+
+@inlined
+def folded(setup: Setup, block: RunBlock, i: int, angle: float, before: float) -> float:
+    """Reflect into (0, π), or for an even link into (0, π/2].
+
+    At d = 3 the diffusion can wander ever closer to a pole. So it is held a tenth of a step away, and gets no
+    closer once it is within 2% of its resting angle, about √η.
     """
-    law = np.empty((3, 2 * SIDE + 1))
-    centre = motion(course, p, block, i, angle, work)
-    law[0, SIDE], law[1, SIDE], law[2, SIDE] = angle, 0.0, centre.regret
-    first, last, top = SIDE, SIDE, 0.0
-    for side in (-1, 1):
-        j, before, peak = SIDE, centre, 0.0
-        while law[1, j] > peak - depth:
-            if abs(j - SIDE) == SIDE:
-                return law[:, :0].copy()
-            stride = side * min(spread / 3, to_pole(law[0, j]) / 5)
-            here = motion(course, p, block, i, law[0, j] + stride, work)
-            rise = stride * (before.drift / before.variance + here.drift / here.variance)
-            rise -= math.log(here.variance / before.variance)
-            if not (rise <= 0 or law[1, j] >= peak):
-                return law[:, :0].copy()
-            law[0, j + side], law[1, j + side], law[2, j + side] = (
-                law[0, j] + stride,
-                law[1, j] + rise,
-                here.regret,
-            )
-            j, before, peak = j + side, here, max(peak, law[1, j + side])
-        first, last, top = min(first, j), max(last, j), max(top, peak)
-    for j in range(first, last + 1):
-        law[1, j] -= top
-    return law[:, first : last + 1].copy()
+    deviation = math.sqrt(variance_of(setup.rewards, block.value[i]))
+    resting = min(math.sqrt(setup.stages[block.stage[i]].eta) * deviation, 0.1)
+    floor = max(abs(block.k[i]) * deviation / 10, min(0.02 * resting, before))
+    angle = min(max(math.pi - abs(math.pi - abs(angle)), floor, 1e-30), math.pi - max(floor, 1e-12))
+    return to_pole(angle) if setup.even else angle
 
 
-@summing
-def _reach(law: Array, log_density: float) -> tuple[float, float]:
-    """The least and greatest angles at which the law is that dense, relative to its peak."""
-    least, greatest = math.pi, 0.0
-    for j in range(law.shape[1]):
-        if law[1, j] > log_density:
-            least, greatest = min(least, law[0, j]), max(greatest, law[0, j])
-    return least, greatest
-
-
-@summing
-def relaxation_time(law: Array, variance: float) -> float:
-    """How long the diffusion takes to cross the bulk of its stationary law."""
-    least, greatest = _reach(law, -2.0)  # two standard deviations each way, were it Gaussian
-    return 2 * (max(greatest - least, 0.0) / 4) ** 2 / variance
-
-
-@summing
-def rest(
-    law: Array, pulls: float, relaxations: float, block: Block, i: int
-) -> tuple[float, float, float, float]:
-    """After many relaxation times in a stationary law: the angle, the regret, and the least and
-    greatest angles.
-    """
-    mass = mean = square = 0.0
-    chosen = 1
-    for j in range(1, law.shape[1] - 1):
-        weight = math.exp(law[1, j]) * (law[0, j + 1] - law[0, j - 1])
-        mass, mean, square = mass + weight, mean + weight * law[2, j], square + weight * law[2, j] ** 2
-        if one_uniform(block, i) * mass < weight:
-            chosen = j
-    least, greatest = _reach(law, -math.log(relaxations))
-    low, high = (law[0, chosen - 1] + law[0, chosen]) / 2, (law[0, chosen] + law[0, chosen + 1]) / 2
-    error = math.sqrt(2 * max(square / mass - (mean / mass) ** 2, 0.0) / relaxations)
-    return (
-        low + (high - low) * one_uniform(block, i),
-        pulls * (mean / mass + error * one_gaussian(block, i)),
-        least,
-        greatest,
-    )
+@inlined
+def heun(lane: Lane, angle: float, here: Motion, pulls: float) -> Move:
+    block, i = lane.block, lane.i
+    kick = math.sqrt(pulls) * one_gaussian(block, i)
+    guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
+    there = motion(lane, folded(lane.setup, block, i, guess, angle))
+    change = guess - angle + (there.drift - here.drift) * pulls / 2
+    least = max(angle - maximum(-change, here.variance, pulls, block, i), 0.0)
+    greatest = min(angle + maximum(change, here.variance, pulls, block, i), math.pi)
+    regret = pulls * (here.regret + there.regret) / 2
+    return Move(pulls, angle + change, least, greatest, regret, here.variance)

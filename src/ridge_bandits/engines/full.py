@@ -3,13 +3,16 @@
 import math
 
 import numpy as np
+from numpy.random import Generator
 
-from ridge_bandits.engines.course import Block, Course, Log, observe, react, record, score
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import inlined, kernel
-from ridge_bandits.model.native_link import apply
-from ridge_bandits.model.noise import GAUSSIAN, RADEMACHER
-from ridge_bandits.model.step import descend, explore, inner
+from ridge_bandits._compiler.decorators import inlined, kernel
+from ridge_bandits._compiler.links import apply
+from ridge_bandits._compiler.rewards import Rewards, reward_of
+from ridge_bandits._support import Array
+from ridge_bandits.engines.bookkeeping import Log, RunBlock, Setup, observe, react, record, score
+from ridge_bandits.sgd.step import descend, explore, inner
+
+_PLAYED, _ESTIMATE, _OVERLAP = range(3)  # where f is needed: at <θ*, a>, <θ*, θ> and <θ, a>
 
 
 def start_vector(d: int, m: float) -> Array:
@@ -20,49 +23,41 @@ def start_vector(d: int, m: float) -> Array:
 
 
 @inlined
-def draw_noise(law: int, rng: np.random.Generator) -> float:
-    if law == GAUSSIAN:
-        return rng.standard_normal()
-    signed = 2 * rng.random() - 1
-    return math.copysign(1.0, signed) if law == RADEMACHER else math.sqrt(3) * signed
+def one_draw(rewards: Rewards, rng: Generator) -> float:
+    return rng.standard_normal() if rewards.gaussian_draw else 2 * rng.random() - 1
 
 
 @kernel
 def advance(
-    course: Course,
-    block: Block,
-    log: Log,
-    start: float,
-    stop: float,
-    i: int,
-    rng: np.random.Generator,
-    theta: Array,
+    setup: Setup, block: RunBlock, log: Log, i: int, rng: Generator, theta: Array, start: float, stop: float
 ) -> None:
     """Take run i of the block from time `start` to `stop`."""
-    action, x, f, df = np.empty(course.d), np.empty(3), np.empty(3), np.empty(3)
-    point = int(np.searchsorted(course.grid, start, side="right"))
+    action = np.empty(setup.d)
+    x, f, df = np.empty(3), np.empty(3), np.empty(3)
+    point = int(np.searchsorted(setup.grid, start, side="right"))
     for t in range(int(start) + 1, int(stop) + 1):
-        stage = course.stages[block.stage[i]]
-        for j in range(course.d):
+        stage = setup.stages[block.stage[i]]
+        for j in range(setup.d):
             action[j] = rng.standard_normal()
-        if course.isotropic:
+        if setup.isotropic:
             length = math.sqrt(inner(action, action))
-            for j in range(course.d):
+            for j in range(setup.d):
                 action[j] /= length
         else:
             explore(theta, stage.sigma, action)
-        x[0], x[1], x[2] = action[0], theta[0], inner(theta, action)
-        apply(course.f, x, f)
-        if course.isotropic:
-            apply(course.df, x, df)
-        reward = f[0] + course.noise_scale * draw_noise(course.noise_law, rng)
-        descend(theta, action, reward, stage.eta, f[2], df[2] if course.isotropic else stage.slope)
+        x[_PLAYED], x[_ESTIMATE], x[_OVERLAP] = action[0], theta[0], inner(theta, action)
+        apply(setup.f, x, f)
+        if setup.isotropic:
+            apply(setup.df, x, df)
+        reward = reward_of(setup.rewards, f[_PLAYED], one_draw(setup.rewards, rng))
+        slope = df[_OVERLAP] if setup.isotropic else stage.slope
+        descend(theta, action, reward, stage.eta, f[_OVERLAP], slope)
         block.m[i] = theta[0]
-        block.regret[i] += course.top - f[1 if course.regret_at_estimate else 0]
-        if observe(course, block, i, reward):
-            react(course, block, log, i, float(t), score(course, block.m[i]))
-            if course.stop_at_last_level and block.finished[i]:
+        block.regret[i] += setup.top - f[_ESTIMATE if setup.regret_at_estimate else _PLAYED]
+        if observe(setup, block, i, reward):
+            react(setup, block, log, i, float(t), score(setup, block.m[i]))
+            if setup.stop_at_last_level and block.finished[i]:
                 return
-        if t == course.grid[point]:
-            record(course, block, log, i, point)
+        if t == setup.grid[point]:
+            record(setup, block, log, i, point)
             point += 1

@@ -1,252 +1,166 @@
-"""Many tiny steps at once: Heun's method on the angle's diffusion. An approximation, whose cost grows as log
-T.
-
-A leap is kept short enough that drift and variance barely change over it. A run that has settled in
-a deep well of its stage is not moved at all, but drawn from the well's stationary law.
-"""
+"""Many tiny steps at once, by the angle's diffusion. It is an approximation, whose cost grows as log T."""
 
 import math
 
 import numpy as np
 
-from ridge_bandits.engines.course import Block, Course, Log, react, record, score
-from ridge_bandits.engines.diffusion import Motion, motion, relaxation_time, rest, stationary_law, to_pole
+from ridge_bandits._compiler.decorators import inlined, kernel
+from ridge_bandits._compiler.links import apply
+from ridge_bandits._compiler.rewards import reward_of, variance_of
+from ridge_bandits.engines.bookkeeping import Log, RunBlock, Setup, react, record
+from ridge_bandits.engines.bridges import OVERSHOOT, crossing_share
+from ridge_bandits.engines.diffusion import Lane, Motion, Move, folded, heun, local_scale, motion
 from ridge_bandits.engines.draws import one_coordinate, one_gaussian, one_uniform
 from ridge_bandits.engines.exact import stepped
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import inlined, kernel
-from ridge_bandits.model.moments import LARGEST_STEP, Problem, smooth_for, workspace
-from ridge_bandits.model.native_link import apply
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.engines.wells import no_well, rest, well_at
+from ridge_bandits.sgd.moments import LARGEST_STEP, Problem, workspace
 
 MAX_LEAPS = 3_000_000
-DONE, TOO_MANY_LEAPS = range(2)
-
 _DRIFT_SHARE, _NOISE_SHARE = 0.03, 0.1  # of the local scale, that one leap may cover
 _RELAXATION_SHARE = 0.15
 _SETTLED = 20  # relaxation times, after which a run has forgotten where it was
-_OVERSHOOT = 0.5826  # Siegmund's: by this many steps' deviations, a walk lags a Brownian motion's maximum
-_RETRY = 2000  # leaps before looking again for a stationary law
-
-
-def merged(schedule: Schedule) -> Schedule:
-    """Join neighbouring stages that share σ and whose η agree to 1%, keeping Σ η. Lemma 4.2 has d of them."""
-    if len(schedule) < 1000 or schedule.watches_m:
-        return schedule
-    band = np.floor(100 * np.log(np.maximum(schedule.eta, 1e-300)))
-    starts = np.flatnonzero(np.r_[True, (np.diff(band) != 0) | (np.diff(schedule.sigma) != 0)])
-    steps = np.add.reduceat(schedule.steps, starts)
-    eta = np.add.reduceat(schedule.steps * schedule.eta, starts) / steps
-    return Schedule.from_arrays(steps, eta, schedule.sigma[starts])
+_RETRY = 2000  # leaps before looking again for a well
 
 
 @inlined
-def _local_scale(p: Problem, block: Block, i: int, angle: float) -> float:
-    """How far the angle can move before the drift may look different."""
-    m, blur = math.cos(angle), 1 / math.sqrt(p.d)
-    to_kink = max(smooth_for(p, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
-    return min(to_pole(angle), max(abs(m), blur), 2 * to_kink)
+def _too_large(here: Motion) -> bool:
+    return here.step_square > 2 * LARGEST_STEP**2
 
 
 @inlined
-def _folded(course: Course, block: Block, i: int, angle: float, before: float) -> float:
-    """Reflect into (0, π), or for an even link into (0, π/2].
-
-    At d = 3 the diffusion can wander ever closer to a pole. So it is held a tenth of a step away, and gets no
-    closer once it is within 2% of its resting angle, about √η.
-    """
-    resting = min(math.sqrt(course.stages[block.stage[i]].eta) * course.noise_scale, 0.1)
-    floor = max(abs(block.k[i]) * course.noise_scale / 10, min(0.02 * resting, before))
-    angle = min(max(math.pi - abs(math.pi - abs(angle)), floor, 1e-30), math.pi - max(floor, 1e-12))
-    return to_pole(angle) if course.even else angle
+def _may_settle(here: Motion, stiffness: float, pulls: float) -> bool:
+    at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
+    return at_rest and pulls * stiffness > _SETTLED and not _too_large(here)
 
 
 @inlined
 def _longest_leap(here: Motion, stiffness: float, scale: float) -> float:
-    return min(
-        _DRIFT_SHARE * scale / abs(here.drift),
-        (_NOISE_SHARE * scale) ** 2 / here.variance,
-        _RELAXATION_SHARE / abs(stiffness),
-    )
+    """Over which drift and variance barely change."""
+    by_drift, by_noise = _DRIFT_SHARE * scale / abs(here.drift), (_NOISE_SHARE * scale) ** 2 / here.variance
+    return min(by_drift, by_noise, _RELAXATION_SHARE / abs(stiffness))
 
 
 @inlined
-def _until_the_guess_moves(course: Course, block: Block, i: int, here: Motion) -> float:
+def _until_the_guess_moves(setup: Setup, block: RunBlock, i: int, here: Motion) -> float:
     """The adaptive schedule's guess at m must not go stale within a leap."""
-    stage = course.stages[block.stage[i]]
-    climb = stage.response * (course.top - here.regret - stage.expected)
-    blocked = block.position[i] == (len(course.stages) - 1 if climb > 0 else 1)
+    stage = setup.stages[block.stage[i]]
+    climb = stage.response * (setup.top - here.regret - stage.expected)
+    blocked = block.position[i] == (len(setup.stages) - 1 if climb > 0 else 1)
     return min(stage.window / 8, math.inf if blocked else 1 / abs(climb))
 
 
 @inlined
-def _bridge_reach(move: float, variance: float, pulls: float, block: Block, i: int) -> float:
-    """The maximum of a walk from 0 to `move`: a Brownian bridge's, less Siegmund's correction for
-    whole steps.
-    """
-    bridge = (move + math.sqrt(move * move - 2 * variance * pulls * math.log(one_uniform(block, i)))) / 2
-    return max(bridge - _OVERSHOOT * math.sqrt(variance), move, 0.0)
-
-
-@inlined
-def _crossing_share(barrier: float, end: float, variance: float, block: Block, i: int) -> float:
-    """The share s of a leap at which a Brownian bridge from 0 to `end` first met a barrier, given that it
-    did.
-
-    s/(1 - s) is inverse Gaussian, and is drawn by Michael, Schucany and Haas's method.
-    """
-    mean = barrier / max(abs(end - barrier), 1e-9 * barrier)
-    y = mean * one_gaussian(block, i) ** 2 * variance / (2 * barrier**2)
-    root = 1 + y + math.sqrt(y * (2 + y))
-    odds = mean / root if one_uniform(block, i) * (1 + root) < root else mean * root
-    return odds / (1 + odds)
+def _one_step(lane: Lane, angle: float) -> Move:
+    """The exact engine's, where a step is too large for a diffusion."""
+    setup, _, block, i, work = lane
+    m, w = math.cos(angle), math.sin(angle) * one_coordinate(block, i, setup.d - 1)
+    means = work[0, :2]
+    means[0], means[1] = block.c[i] * m + block.sigma[i] * w, m
+    apply(setup.f, means, means)
+    at_action, at_estimate = means[0], means[1]
+    draw = one_gaussian(block, i) if setup.rewards.gaussian_draw else 2 * one_uniform(block, i) - 1
+    after = math.acos(
+        stepped(m, block.k[i] * (reward_of(setup.rewards, at_action, draw) - block.value[i]), w)
+    )
+    regret = setup.top - (at_estimate if setup.regret_at_estimate else at_action)
+    return Move(1.0, after, min(angle, after), max(angle, after), regret, 0.0)
 
 
 @kernel
 def _time_passages(
-    course: Course,
-    block: Block,
-    log: Log,
-    i: int,
-    times: tuple[float, float],
-    angles: tuple[float, float],
-    reached: float,
-    variance: float,
+    setup: Setup, block: RunBlock, log: Log, i: int, t: float, angle: float, move: Move
 ) -> None:
-    """Record when, within a leap between two times and angles, run i met each level up to `reached`."""
-    (t, end), (angle, after) = times, angles
+    """Record when run i met each level that it passed, in a move that began at this time and angle."""
+    end = t + move.pulls
     # Draw from a side stream, so that asking for a level does not change the path.
     state = block.state0[i], block.state1[i]
     block.state0[i], block.state1[i] = state[1], ~state[0]
-    while reached >= course.levels[block.passed[i]]:
-        met = min(math.acos(course.levels[block.passed[i]]) - _OVERSHOOT * math.sqrt(variance), angle)
+    while math.cos(move.least) >= setup.levels[block.passed[i]]:
+        met = min(math.acos(setup.levels[block.passed[i]]) - OVERSHOOT * math.sqrt(move.variance), angle)
         if met < angle:
-            t += (end - t) * _crossing_share(angle - met, angle - after, variance * (end - t), block, i)
-        log.passage[i, block.passed[i]], angle = np.ceil(t), met
+            t += (end - t) * crossing_share(
+                angle - met, angle - move.angle, move.variance * (end - t), block, i
+            )
+        log.passage[i, block.passed[i]] = np.ceil(t)
         block.passed[i] += 1
+        angle = met
     block.state0[i], block.state1[i] = state
 
 
 @inlined
-def _heun(
-    course: Course, p: Problem, block: Block, i: int, angle: float, here: Motion, pulls: float, work: Array
-) -> tuple[float, float, float, float]:
-    """One leap: the new angle, the regret, and the least and greatest angles on the way."""
-    kick = math.sqrt(pulls) * one_gaussian(block, i)
-    guess = angle + here.drift * pulls + math.sqrt(here.variance) * kick
-    there = motion(course, p, block, i, _folded(course, block, i, guess, angle), work)
-    move = guess - angle + (there.drift - here.drift) * pulls / 2
-    least = max(angle - _bridge_reach(-move, here.variance, pulls, block, i), 0.0)
-    greatest = min(angle + _bridge_reach(move, here.variance, pulls, block, i), math.pi)
-    return angle + move, pulls * (here.regret + there.regret) / 2, least, greatest
+def _listen(setup: Setup, block: RunBlock, i: int, move: Move) -> None:
+    """Add the move's rewards to the surplus that the adaptive schedule steers by."""
+    deviation = math.sqrt(variance_of(setup.rewards, setup.top - move.regret / move.pulls))
+    noise = deviation * math.sqrt(move.pulls) * one_gaussian(block, i)
+    block.surplus[i] += move.pulls * (setup.top - block.expected[i]) - move.regret + noise
 
 
 @inlined
-def _one_step(course: Course, block: Block, i: int, angle: float, work: Array) -> tuple[float, float]:
-    """Where a step is too large for a diffusion, the exact engine's: the new angle, and the regret."""
-    m, w = math.cos(angle), math.sin(angle) * one_coordinate(block, i, course.d - 1)
-    paid = work[0, :2]
-    paid[0], paid[1] = block.c[i] * m + block.sigma[i] * w, m
-    apply(course.f, paid, paid)
-    g = block.k[i] * (paid[0] + course.noise_scale * one_gaussian(block, i) - block.value[i])
-    return math.acos(stepped(m, g, w)), course.top - paid[1 if course.regret_at_estimate else 0]
+def _arrive(setup: Setup, block: RunBlock, log: Log, i: int, t: float, angle: float, move: Move) -> float:
+    """Book a move that began at this time and angle. Returns the angle at its end."""
+    reached = math.cos(move.least)
+    angle = folded(setup, block, i, move.angle, angle)
+    block.m[i] = math.cos(angle)
+    block.regret[i] += move.regret
+    block.lowest[i] = min(block.lowest[i], max(math.cos(move.greatest), 0.0 if setup.even else -1.0))
+    block.highest[i] = max(block.highest[i], reached)
+    block.left[i] -= move.pulls
+    if block.left[i] <= 0 or reached >= block.trigger[i]:
+        react(setup, block, log, i, t + move.pulls, reached)
+    return angle
 
 
 @inlined
-def _well(
-    course: Course,
-    p: Problem,
-    block: Block,
-    i: int,
-    angle: float,
-    here: Motion,
-    stiffness: float,
-    pulls: float,
-    work: Array,
-) -> tuple[Array, float]:
-    """The stationary law around the angle, and its relaxation time. It is empty if the run may leave
-    it or meet a level.
-    """
-    depth = 10 + math.log(max(pulls, min(block.left[i], course.grid[-1])) * stiffness)
-    law = stationary_law(course, p, block, i, angle, math.sqrt(here.variance / stiffness / 2), depth, work)
-    relaxation = max(1 / stiffness, relaxation_time(law, here.variance))
-    if law.size and score(course, math.cos(law[0, 0])) >= block.trigger[i]:
-        law = np.empty((3, 0))
-    return law, relaxation
-
-
-@kernel
-def _leap(course: Course, block: Block, log: Log, start: float, i: int, p: Problem) -> int:
-    work, grid = workspace(p), course.grid
-    angle, t = _folded(course, block, i, max(math.acos(block.m[i]), 1e-12), 0.0), start
-    law, law_stage, relaxation, retry_at, leaps, entered_at = np.empty((3, 0)), -1, 0.0, 0, 0, 0
-    for point in range(np.searchsorted(grid, start, side="right"), len(grid)):
+def _leap_to_horizon(lane: Lane, log: Log, t: float) -> bool:
+    """Says whether MAX_LEAPS were enough."""
+    setup, p, block, i, _ = lane
+    angle = folded(setup, block, i, max(math.acos(block.m[i]), 1e-12), 0.0)
+    stage, well = -1, no_well()
+    leaps = entered_at = retry_at = 0
+    for point in range(np.searchsorted(setup.grid, t, side="right"), len(setup.grid)):
         # Count down rather than up: a late stage can be shorter than the rounding error of t.
-        span = math.inf if point == len(grid) - 1 and course.ends_with_stages else grid[point] - t
+        span = math.inf if point == len(setup.grid) - 1 and setup.ends_with_stages else setup.grid[point] - t
         while span > 0 and not block.finished[i]:
             leaps += 1
-            if leaps > MAX_LEAPS + 100 * (len(grid) + len(course.stages)):
-                return TOO_MANY_LEAPS
-            if law_stage != block.stage[i]:
-                law, law_stage, retry_at, entered_at = np.empty((3, 0)), block.stage[i], 0, leaps
+            if leaps > MAX_LEAPS + 100 * (len(setup.grid) + len(setup.stages)):
+                return False
+            if stage != block.stage[i]:
+                stage, well = block.stage[i], no_well()
+                entered_at = retry_at = leaps
+            guessing = setup.adaptive and stage > 0
             # A guess that has long sat on the table's last row stays there, like a fixed stage.
-            probing, on_top = course.adaptive and law_stage == 0, law_stage == len(course.stages) - 1
-            steering = course.adaptive and not probing and not (on_top and leaps > entered_at + _RETRY)
-            before, pulls = angle, min(span, math.inf if course.adaptive and not probing else block.left[i])
-            variance = 0.0  # it times a passage within a leap
-            if law.size and pulls > _SETTLED / 2 * relaxation:
-                angle, regret, least, greatest = rest(law, pulls, pulls / relaxation, block, i)
+            parked = guessing and stage == len(setup.stages) - 1 and leaps > entered_at + _RETRY
+            steering = guessing and not parked
+            pulls = span if guessing else min(span, block.left[i])
+            if pulls > _SETTLED / 2 * well.relaxation:
+                move = rest(well, pulls, block, i)
             else:
-                here, scale = motion(course, p, block, i, angle, work), _local_scale(p, block, i, angle)
-                nudge = 1e-3 * scale
-                stiffness = (here.drift - motion(course, p, block, i, angle + nudge, work).drift) / nudge
-                at_rest = stiffness > 0 and here.drift**2 < here.variance * stiffness / 2
-                too_large = here.step_square > 2 * LARGEST_STEP**2
-                if (
-                    at_rest
-                    and not too_large
-                    and pulls * stiffness > _SETTLED
-                    and leaps >= retry_at
-                    and not steering
-                ):
-                    law, relaxation = _well(course, p, block, i, angle, here, stiffness, pulls, work)
+                here, scale = motion(lane, angle), local_scale(p, block, i, angle)
+                stiffness = (here.drift - motion(lane, angle + 1e-3 * scale).drift) / (1e-3 * scale)
+                if not steering and leaps >= retry_at and _may_settle(here, stiffness, pulls):
+                    well = well_at(lane, angle, here, stiffness, pulls)
                     retry_at = leaps + _RETRY
                     continue
                 pulls = min(pulls, _longest_leap(here, stiffness, scale))
-                if steering:
-                    pulls = min(pulls, _until_the_guess_moves(course, block, i, here))
-                if too_large:
-                    pulls = 1.0
-                    angle, regret = _one_step(course, block, i, angle, work)
-                    least, greatest = min(angle, before), max(angle, before)
-                else:
-                    angle, regret, least, greatest = _heun(course, p, block, i, angle, here, pulls, work)
-                    variance = here.variance
-            if math.cos(least) >= course.levels[block.passed[i]]:
-                _time_passages(
-                    course, block, log, i, (t, t + pulls), (before, angle), math.cos(least), variance
-                )
-            angle, reached = _folded(course, block, i, angle, before), math.cos(least)
-            block.m[i], block.regret[i] = math.cos(angle), block.regret[i] + regret
-            block.lowest[i] = min(block.lowest[i], max(math.cos(greatest), 0.0 if course.even else -1.0))
-            block.highest[i] = max(block.highest[i], reached)
-            t, span = t + pulls, span - pulls
-            if steering or probing:
-                noise = course.noise_scale * math.sqrt(pulls) * one_gaussian(block, i)
-                block.surplus[i] += pulls * (course.top - block.expected[i]) - regret + noise
-            block.left[i] = 0.0 if course.adaptive and not probing else block.left[i] - pulls
-            if block.left[i] <= 0 or reached >= block.trigger[i]:
-                react(course, block, log, i, t, reached)
-        t = grid[point]
-        record(course, block, log, i, point)
-    return DONE
+                pulls = min(pulls, _until_the_guess_moves(setup, block, i, here)) if steering else pulls
+                move = _one_step(lane, angle) if _too_large(here) else heun(lane, angle, here, pulls)
+            if math.cos(move.least) >= setup.levels[block.passed[i]]:
+                _time_passages(setup, block, log, i, t, angle, move)
+            if setup.adaptive and not parked:
+                _listen(setup, block, i, move)
+            if guessing:  # it is updated after every move
+                block.left[i] = 0.0
+            angle = _arrive(setup, block, log, i, t, angle, move)
+            t, span = t + move.pulls, span - move.pulls
+        t = setup.grid[point]
+        record(setup, block, log, i, point)
+    return True
 
 
 @kernel
-def advance(course: Course, block: Block, log: Log, start: float, p: Problem) -> int:
-    """Take every run of the block from time `start` to the horizon. Returns DONE, or why it could not."""
+def advance(setup: Setup, block: RunBlock, log: Log, start: float, p: Problem) -> bool:
+    """Take every run of the block from time `start` to the horizon. Says whether each got there."""
     for i in range(len(log.records)):
-        failure = _leap(course, block, log, start, i, p)
-        if failure != DONE:
-            return failure
-    return DONE
+        if not _leap_to_horizon(Lane(setup, p, block, i, workspace(p)), log, start):
+            return False
+    return True

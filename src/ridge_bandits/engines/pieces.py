@@ -4,47 +4,51 @@ One simulation can hand over from stepping to leaping only once.
 """
 
 from collections.abc import Callable
+from copy import copy
 from itertools import pairwise
 
 import numpy as np
 
-from ridge_bandits.engines.outcome import Trace
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits._support import stream
+from ridge_bandits.engines.bookkeeping import RECORD
+from ridge_bandits.engines.request import Request, Trace
+from ridge_bandits.problem.records import time_grid
 
 _PIECES_STREAM = 4
-Runner = Callable[[Schedule, Array, Array, int], Trace]  # of a piece, its starts, its times and its seed
 
 
-def chained(run: Runner, schedule: Schedule, cuts: list[int], starts: Array, grid: Array, seed: int) -> Trace:
+def chained(run: Callable[[Request], Trace], request: Request, cuts: list[int]) -> Trace:
     """`cuts` are the stages at which a new piece begins."""
-    pieces = [schedule[first:last] for first, last in pairwise([0, *cuts, len(schedule)])]
-    ends = np.cumsum([piece.pulls for piece in pieces])
+    assert request.schedule is not None
+    schedules = [request.schedule[first:last] for first, last in pairwise([0, *cuts, len(request.schedule)])]
+    grid, ends = request.grid, np.cumsum([schedule.pulls for schedule in schedules])
     owners = np.searchsorted(ends, grid)
-    owners[-1] = len(pieces) - 1  # a short last piece may vanish in the rounding of `ends`
-    seeds = stream(seed, _PIECES_STREAM).integers(2**63, size=len(pieces))
+    owners[-1] = len(schedules) - 1  # a short last piece may vanish in the rounding of `ends`
+    seeds = stream(request.seed, _PIECES_STREAM).integers(2**63, size=len(schedules))
 
-    records: dict[str, list[Array]] = {name: [] for name in ("m", "regret", "lowest", "highest", "sigma")}
-    regret, lowest, highest = np.zeros(len(starts)), np.ones(len(starts)), -np.ones(len(starts))
-    passages, engines = [], []
-    for index, (piece, began) in enumerate(zip(pieces, [0, *ends], strict=False)):
-        times = np.where(grid == grid[-1], piece.pulls, np.clip(grid - began, 0, piece.pulls))[
-            owners == index
-        ]
-        found = run(piece, starts, times, int(seeds[index]))
-        for point, t in enumerate(found.t):
-            lowest, highest = (
-                np.minimum(lowest, found.lowest[:, point]),
-                np.maximum(highest, found.highest[:, point]),
-            )
-            for _ in range(np.count_nonzero(times == t)):
-                now = found.m[:, point]
-                state = now, regret + found.regret[:, point], lowest, highest, found.sigma[:, point]
-                for column, values in zip(records.values(), state, strict=True):
-                    column.append(values)
-                lowest = highest = now
-        starts, regret = found.m[:, -1], regret + found.regret[:, -1]
+    piece = copy(request)
+    piece.stop_at_last_level = False  # the next piece needs every run's m
+    records = np.empty((request.runs, len(grid)), RECORD)
+    regret = np.zeros(request.runs)
+    lowest = highest = request.link.score(request.starts)
+    passages, engines = [], set()
+    for index, (schedule, began) in enumerate(zip(schedules, [0, *ends], strict=False)):
+        times = np.where(grid == grid[-1], schedule.pulls, np.clip(grid - began, 0, schedule.pulls))
+        piece.schedule = schedule
+        piece.seed = int(seeds[index])
+        piece.grid = time_grid(schedule.pulls, times[owners == index], request.runs)
+        found = run(piece)
+        for j, t in enumerate(found.t):
+            lowest, highest = np.minimum(lowest, found.lowest[:, j]), np.maximum(highest, found.highest[:, j])
+            for point in np.flatnonzero((owners == index) & (times == t)):
+                entry = records[:, point]
+                entry["m"] = found.m[:, j]
+                entry["regret"] = regret + found.regret[:, j]
+                entry["lowest"], entry["highest"] = lowest, highest
+                entry["sigma"] = found.sigma[:, j]
+                lowest = highest = found.m[:, j]
+        piece.starts = found.m[:, -1]
+        regret = regret + found.regret[:, -1]
         passages.append(began + found.passage)
-        engines += found.engine.split("+")
-    columns = {name: np.transpose(values) for name, values in records.items()}
-    return Trace(grid, **columns, passage=np.min(passages, axis=0), engine="+".join(sorted(set(engines))))
+        engines |= {*found.engine.split("+")}
+    return Trace.of(grid, records, np.min(passages, axis=0), "+".join(sorted(engines)))

@@ -4,95 +4,110 @@ import math
 
 import numpy as np
 
-from ridge_bandits.engines.course import LANES
-from ridge_bandits.model.arguments import MAX_VECTOR_D, Unsuited
-from ridge_bandits.model.links import GRID, Link
-from ridge_bandits.model.moments import LARGEST_STEP
-from ridge_bandits.model.stages import Stages
+from ridge_bandits._support import Array, Unsuited, check
+from ridge_bandits.engines.bookkeeping import LANES
+from ridge_bandits.engines.request import Request
+from ridge_bandits.problem.links import GRID
+from ridge_bandits.sgd.adaptive import adaptive_table
+from ridge_bandits.sgd.moments import LARGEST_STEP
+from ridge_bandits.sgd.schedules import Schedule
+from ridge_bandits.sgd.stages import Stages, stage_table
 
-ENGINES = ("auto", "full", "exact", "leap")
 AFFORDABLE = 2e9  # run-steps that `auto` gives the exact engine: a few seconds
 LONGEST_SECONDS = 86_400
 _EXACT_SECONDS, _FULL_SECONDS_PER_COORDINATE = 2e-9, 4e-9  # per run-step, roughly
 _FEW_STEPS = 1e5
 
 
-def _step_sizes(stages: Stages, link: Link, noise_scale: float, adaptive: bool) -> np.ndarray:
-    """√(E g²) of each stage, at worst for m ≥ 0. An adaptive stage knows its mean reward."""
-    values = link(GRID[GRID >= 0])
-    worst = np.maximum(stages["value"] - values.min(), values.max() - stages["value"])
-    residual = stages["value"] - stages["expected"] if adaptive else worst
-    return np.abs(stages["eta"] * stages["sigma"] * stages["slope"]) * np.hypot(residual, noise_scale)
+def merged(schedule: Schedule) -> Schedule:
+    """Join neighbouring stages that share σ and whose η agree to 1%, keeping Σ η. Lemma 4.2 has d of them."""
+    if len(schedule) < 1000 or schedule.watches_m:
+        return schedule
+    band = np.floor(100 * np.log(np.maximum(schedule.eta, 1e-300)))
+    starts = np.flatnonzero(np.r_[True, (np.diff(band) != 0) | (np.diff(schedule.sigma) != 0)])
+    steps = np.add.reduceat(schedule.steps, starts)
+    eta = np.add.reduceat(schedule.steps * schedule.eta, starts) / steps
+    return Schedule.from_arrays(steps, eta, schedule.sigma[starts])
 
 
-def cuts(stages: Stages, link: Link, noise_scale: float, runs: int) -> list[int]:
-    """The stages of large steps that follow a stretch which is worth leaping, and at which `auto` starts
-    anew.
-    """
-    lanes = LANES * math.ceil(runs / LANES)
-    if lanes * stages["steps"].sum() <= AFFORDABLE:
-        return []
-    large = np.flatnonzero(_step_sizes(stages, link, noise_scale, adaptive=False) > LARGEST_STEP)
-    firsts = np.append(0, large[:-1] + 1)
-    return [
-        int(stage)
-        for first, stage in zip(firsts, large, strict=False)
-        if first < stage and lanes * stages["steps"][first:stage].sum() > AFFORDABLE
-    ]
-
-
-def handover(
-    engine: str,
-    stages: Stages,
-    link: Link,
-    d: int,
-    noise_scale: float,
-    runs: int,
-    horizon: float,
-    *,
-    adaptive: bool,
-    isotropic: bool,
-) -> float:
-    """The time at which the leap engine takes over: 0 if it runs alone, the horizon if never."""
-    sizes = _step_sizes(stages, link, noise_scale, adaptive)
-    large = np.flatnonzero(sizes > LARGEST_STEP)
-    if isotropic:
-        earliest, obstacle = horizon, "it does not take isotropic actions"
-    elif len(large) == 0:
-        earliest, obstacle = 0.0, ""
+def stages_of(request: Request, *, merge: bool) -> Stages:
+    """Merged stages are for leaping, and for planning, as they are quicker to search."""
+    if request.schedule is None:
+        stages = adaptive_table(request.link, request.d, request.noise.deviation(request.link)).copy()
     else:
-        obstacle = f"steps η·σ·f'(c)·|residual| of {sizes.max():.2g} are too large, being over {LARGEST_STEP}"
-        if adaptive:  # long enough for every run to have climbed past those rows
-            earliest = math.ceil(200 * stages["window"][: large[-1] + 1].sum())
-        elif (
-            np.isfinite(stages["until"][: large[-1]]).any()
-            and large[-1] < len(stages) - 1
-            and stages["steps"][large].sum() < _FEW_STEPS
-        ):
-            earliest = 0.0  # no time is sure to be past them, so leap takes them one by one
-        else:
-            earliest = horizon if large[-1] == len(stages) - 1 else stages["steps"][: large[-1] + 1].sum()
-    if engine == "leap":
-        if obstacle:
-            raise Unsuited(f"engine 'leap' cannot run this: {obstacle}. Use engine='exact' or 'auto'")
-        return 0.0
+        stages = stage_table(merged(request.schedule) if merge else request.schedule, request.link)
+    stages["eta"] *= request.eta_factor
+    return stages
 
-    lanes = LANES * math.ceil(runs / LANES)
-    stepped = min(earliest, horizon) if engine == "auto" and lanes * horizon > AFFORDABLE else horizon
-    seconds = stepped * (
-        runs * (d + 10) * _FULL_SECONDS_PER_COORDINATE if engine == "full" else lanes * _EXACT_SECONDS
-    )
-    if seconds > LONGEST_SECONDS or (engine == "full" and d > MAX_VECTOR_D):
-        if lanes * horizon * _EXACT_SECONDS <= LONGEST_SECONDS:
-            advice = "Use engine='exact', which has the same law"
-        elif lanes * earliest * _EXACT_SECONDS <= LONGEST_SECONDS:
-            advice = "Use engine='auto'" if obstacle else "Use engine='leap'"
-        else:
-            advice = f"Engine 'leap' could, but {obstacle}; use fewer pulls or a smaller eta"
-        cost = (
-            f"takes d up to {MAX_VECTOR_D:,}"
-            if seconds <= LONGEST_SECONDS
-            else f"would take {seconds / 86_400:.2g} days"
-        )
-        raise Unsuited(f"engine {engine.replace('auto', 'exact')!r} {cost}. {advice}")
-    return float(stepped)
+
+def _lanes(request: Request) -> int:
+    return LANES * math.ceil(request.runs / LANES)
+
+
+def _step_sizes(request: Request, stages: Stages) -> Array:
+    """Each stage's typical |g|, at worst for m ≥ 0. An adaptive stage knows its mean reward."""
+    values = request.link(GRID[GRID >= 0])
+    worst = np.maximum(stages["value"] - values.min(), values.max() - stages["value"])
+    residual = stages["value"] - stages["expected"] if request.schedule is None else worst
+    return np.abs(stages["eta"] * stages["sigma"] * stages["slope"]) * np.hypot(residual, request.noise.scale)
+
+
+def cuts(request: Request, stages: Stages) -> list[int]:
+    """The stages of large steps that follow a stretch which is worth leaping. There `auto` starts anew."""
+    affordable = AFFORDABLE / _lanes(request)
+    timed = request.schedule is not None and not request.schedule.watches_m
+    if request.engine != "auto" or request.isotropic or not timed or request.grid[-1] <= affordable:
+        return []
+    large = np.flatnonzero(_step_sizes(request, stages) > LARGEST_STEP)
+    stretches = zip(np.append(0, large[:-1] + 1), large, strict=False)
+    return [int(end) for first, end in stretches if stages["steps"][first:end].sum() > affordable]
+
+
+def _earliest_leap(request: Request, stages: Stages) -> tuple[float, str]:
+    """The first time from which leap could run, and what keeps it from running alone."""
+    if request.isotropic:
+        return request.grid[-1], "it does not take isotropic actions"
+    sizes = _step_sizes(request, stages)
+    large = np.flatnonzero(sizes > LARGEST_STEP)
+    if len(large) == 0:
+        return 0.0, ""
+    obstacle = f"steps η·σ·f'(c)·|residual| of {sizes.max():.2g} are too large, being over {LARGEST_STEP}"
+    if request.schedule is None:  # long enough for every run to have climbed past those rows
+        return math.ceil(200 * stages["window"][: large[-1] + 1].sum()), obstacle
+    if large[-1] == len(stages) - 1:
+        return request.grid[-1], obstacle
+    if np.isfinite(stages["until"][: large[-1]]).any() and stages["steps"][large].sum() < _FEW_STEPS:
+        return 0.0, obstacle  # no time is sure to be past them, so leap takes them one by one
+    return stages["steps"][: large[-1] + 1].sum(), obstacle
+
+
+def _advice(request: Request, earliest: float, obstacle: str) -> str:
+    longest = LONGEST_SECONDS / (_lanes(request) * _EXACT_SECONDS)
+    if request.grid[-1] <= longest:
+        return "Use engine='exact', which has the same law"
+    if earliest <= longest:
+        return "Use engine='auto'" if obstacle else "Use engine='leap'"
+    return f"Engine 'leap' could, but {obstacle}; use fewer pulls or a smaller eta"
+
+
+def handover(request: Request, stages: Stages) -> float:
+    """The time at which the leap engine takes over: 0 if it runs alone, the horizon if never."""
+    engine, horizon = request.engine, request.grid[-1]
+    earliest, obstacle = _earliest_leap(request, stages)
+    if engine == "leap" and obstacle:
+        raise Unsuited(f"engine 'leap' cannot run this: {obstacle}. Use engine='exact' or 'auto'")
+    leaps = engine == "leap" or (engine == "auto" and _lanes(request) * horizon > AFFORDABLE)
+    stepped = min(earliest, horizon) if leaps else horizon
+    if stepped < horizon and request.schedule is None and request.at_estimate:
+        raise Unsuited("regret_at='estimate' with schedule 'adaptive' needs engine='exact'")
+
+    on_vectors = request.runs * (request.d + 10) * _FULL_SECONDS_PER_COORDINATE
+    seconds = stepped * (on_vectors if engine == "full" else _lanes(request) * _EXACT_SECONDS)
+    if seconds > LONGEST_SECONDS:
+        cost = f"would take {seconds / 86_400:.2g} days"
+    elif engine == "full" and request.d > check.MAX_VECTOR_D:
+        cost = f"takes d up to {check.MAX_VECTOR_D:,}"
+    else:
+        return float(stepped)
+    stepper = "full" if engine == "full" else "exact"
+    raise Unsuited(f"engine {stepper!r} {cost}. {_advice(request, earliest, obstacle)}")

@@ -12,11 +12,11 @@ from typing import Any
 
 import pandas as pd
 
+from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.rows import Control, Row, Wording, least_favourable
 from ridge_bandits.evidence.settings import LOOSEST_EXPONENT
 from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.evidence.targets import Target, at_least, at_most, near, neighbours
-from ridge_bandits.model.files import write_text
 
 __all__ = ["Claim", "Findings", "at_least", "at_most", "near", "neighbours"]
 

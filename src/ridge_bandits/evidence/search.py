@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ridge_bandits.model.arguments import Array, stream
+from ridge_bandits._support import Array, stream
 
 _BISECTIONS = 3  # which leave the answer within 5%
 

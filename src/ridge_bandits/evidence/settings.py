@@ -5,9 +5,9 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from ridge_bandits.model.arguments import MAX_D, MAX_PULLS, MAX_RUNS, choice, nearest
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.noise import LAWS
+from ridge_bandits._support import check
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.noise import LAWS, Noise, as_noise
 
 Item = TypeVar("Item")
 LOOSEST_EXPONENT = 0.25  # halfway to a rival, the exponent ± 1/2
@@ -23,7 +23,7 @@ class Block(BaseModel):
     def _only_known_keys(cls, block: Any) -> Any:
         for key in block if isinstance(block, dict) else []:
             if key not in cls.model_fields:
-                hint = nearest(key, cls.model_fields) or f" Known keys: {', '.join(cls.model_fields)}."
+                hint = check.nearest(key, cls.model_fields) or f" Known keys: {', '.join(cls.model_fields)}."
                 raise ValueError(f"unknown key {key!r}.{hint}")
         return block
 
@@ -65,9 +65,9 @@ Positive = Annotated[Number, Field(gt=0)]
 Share = Annotated[Number, Field(gt=0, lt=1)]
 ExponentTolerance = Annotated[Number, Field(gt=0, le=LOOSEST_EXPONENT)]
 Count = Annotated[Whole, Field(ge=1)]
-Pulls = Annotated[Number, Field(ge=1, le=MAX_PULLS), AfterValidator(lambda pulls: float(round(pulls)))]
-Runs = Annotated[Whole, Field(ge=2, le=MAX_RUNS)]
-Dim = Annotated[Whole, Field(ge=3, le=MAX_D)]
+Pulls = Annotated[Number, Field(ge=1, le=check.MAX_PULLS), AfterValidator(lambda pulls: float(round(pulls)))]
+Runs = Annotated[Whole, Field(ge=2, le=check.MAX_RUNS)]
+Dim = Annotated[Whole, Field(ge=3, le=check.MAX_D)]
 LinkText = Annotated[str, AfterValidator(lambda text: as_link(text).text)]
 
 Some = Annotated[
@@ -113,8 +113,15 @@ class RunsByEngine(Block):
 
 
 class NoiseBlock(Block):
-    law: Annotated[str, AfterValidator(lambda law: choice("law", law.lower(), LAWS))] = "gaussian"
+    law: Annotated[str, AfterValidator(lambda law: check.choice("law", law.lower(), LAWS))] = "gaussian"
     scale: Annotated[Number, Field(ge=0, le=1e6)] = 1.0
+
+    def on(self, link: str) -> Noise:
+        """It raises ValueError if the law does not suit the link."""
+        return as_noise(Noise(self.law, self.scale), as_link(link))
+
+    def deviation(self, link: str) -> float:
+        return self.on(link).deviation(as_link(link))
 
 
 def _law_or_scale(noise: Any) -> Any:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import stats
 
-from ridge_bandits.model.arguments import Array
+from ridge_bandits._support import Array
 
 REPLICATES = 1000
 ALPHA = 0.05

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, median, resample, slope
-from ridge_bandits.model.arguments import Array
 
 LAST_POINTS = 3  # that describe where a curve is heading, as small d bends it
 _FURTHEST = 8  # times the last x: the reach of an extrapolation

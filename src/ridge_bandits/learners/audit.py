@@ -29,7 +29,8 @@ def audited_burn_in(bandit: Bandit, learner: EluderUCB, horizon: float, level: f
 
     def watched() -> Iterator[Round]:
         nonlocal bound_at
-        fit, next_look = None, 0.0
+        fit = None
+        next_look = 0.0
         for t, pulls, regret, action in bandit.rounds(learner, horizon):
             if learner.theta is not fit:
                 fit = learner.theta

@@ -2,52 +2,86 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike
 
-from ridge_bandits.learners.protocol import Factory, Player
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import MAX_PULLS, Array, stream, whole
-from ridge_bandits.model.compiled import kernel
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import address, apply
-from ridge_bandits.model.noise import Noise
+from ridge_bandits._compiler.decorators import kernel
+from ridge_bandits._compiler.links import address, apply
+from ridge_bandits._support import Array, check
+from ridge_bandits.learners.protocol import Player
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link, as_link
+from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.sgd.step import inner
 
 _SLACK = 1e-6  # lets a float32 unit vector pass
 Round = tuple[int, int, float, Array]  # a batch's start time, its pulls, its regret per pull, and its action
 
 
 @kernel
-def _payoff(f: int, theta_star: Array, action: Array) -> tuple[float, float]:
-    """f(<θ*, a>) and ‖a‖², in one call: NumPy's overhead on two small products exceeds a whole round."""
-    inner, square = np.zeros(1), 0.0
+def _payoff(f: int, radius: float, direction: Array, action: Array) -> float:
+    """f(<θ*, a>). NumPy's overhead on so small a product would exceed a whole round."""
+    x = np.zeros(1)
     for i in range(len(action)):
-        inner[0] += theta_star[i] * action[i]
-        square += action[i] ** 2
-    apply(f, inner, inner)
-    return inner[0], square
+        x[0] += radius * direction[i] * action[i]
+    apply(f, x, x)
+    return x[0]
+
+
+@kernel
+def _squared_norm(vector: Array) -> float:
+    return inner(vector, vector)
 
 
 class Bandit:
-    """Run number `run` of a seed. θ* is uniform on the sphere of radius `radius`."""
+    """θ* is uniform on the sphere of radius `radius`. A subclass may set `theta_star`, at any time, and may
+    override `pull`, or `mean` and `best`. It draws only from `rng`.
+    """
 
-    def __init__(self, link: Link, d: int, seed: int, run: int, noise: Noise, radius: float = 1.0) -> None:
-        self.link, self.d, self.noise = link, d, noise
-        self.rng = stream(seed, run, 0)
-        self.direction = sphere.uniform(d, self.rng)
-        self.theta_star = radius * self.direction
-        self.best = link.best(radius)
-        self._f = address(link.expression)
-        self._learners_seed = int(stream(seed, run, 1).integers(2**63))
+    def __init__(
+        self, link: str | Link, d: int, rng: Generator, noise: float | str | Noise = 1.0, radius: float = 1.0
+    ) -> None:
+        self.link = as_link(link)
+        self.d = check.dimension(d, check.MAX_VECTOR_D)
+        self.rng = rng
+        self.noise = as_noise(noise, self.link)
+        self.radius = check.real("radius", radius, 0, 1)
+        self.direction = sphere.uniform(self.d, rng)
 
-    def admit(self, factory: Factory, m1: float | None = None) -> Player:
-        """Build the learner. With `m1` it is also handed a `start` of that correlation."""
-        warm = {} if m1 is None else {"start": sphere.at_correlation(self.direction, m1, self.rng)}
-        learner = factory(link=self.link.text, d=self.d, seed=self._learners_seed, **warm)
-        if not (hasattr(learner, "ask") and hasattr(learner, "tell")):
-            raise ValueError(f"factory must build a learner with ask, tell and estimate, not {learner!r}")
-        return learner
+    @property
+    def theta_star(self) -> Array:
+        theta_star = self.radius * self.direction
+        theta_star.flags.writeable = False  # an edit to this copy would be lost
+        return theta_star
+
+    @theta_star.setter
+    def theta_star(self, value: ArrayLike) -> None:
+        self.direction = check.unit_vector("theta_star", value, self.d)
+        if abs((norm := np.linalg.norm(np.asarray(value, float))) - self.radius) > _SLACK:
+            raise ValueError(f"theta_star must have the norm radius = {self.radius:g}, not {norm:g}")
+
+    @cached_property
+    def _f(self) -> int:
+        return address(self.link.expression)
+
+    @cached_property
+    def best(self) -> float:
+        """The highest mean of any action, against which regret is counted."""
+        if type(self).mean is not Bandit.mean:
+            raise ValueError(f"{type(self).__name__} overrides mean, so it must also set best")
+        return self.link.best(self.radius)
+
+    def mean(self, action: Array) -> float:
+        """The expected reward of an action."""
+        return _payoff(self._f, self.radius, self.direction, action)
+
+    def pull(self, action: Array, pulls: int, mean: float) -> float:
+        """The average of so many rewards of an action, whose expectation is `mean`."""
+        return self.noise.heard(mean, pulls, self.rng)
 
     def _vector(self, learner: Player, what: str, value: Any) -> Array:
         try:
@@ -55,9 +89,7 @@ class Bandit:
         except (TypeError, ValueError):
             raise ValueError(f"{type(learner).__name__}'s {what} must be numbers, not {value!r}") from None
         if vector.shape != (self.d,):
-            raise ValueError(
-                f"{type(learner).__name__}'s {what} must have shape ({self.d},), not {vector.shape}"
-            )
+            raise ValueError(f"{type(learner).__name__}'s {what} has shape {vector.shape}, not ({self.d},)")
         return vector
 
     def correlation(self, learner: Player) -> float:
@@ -74,14 +106,11 @@ class Bandit:
         if not (isinstance(answer, tuple | list) and len(answer) == 2):
             raise ValueError(f"{name}.ask() must return (action, pulls), not {type(answer).__name__}")
         action, pulls = self._vector(learner, "action", answer[0]), answer[1]
-        mean, square = _payoff(self._f, self.theta_star, action)
-        if not square <= 1 + _SLACK:
-            raise ValueError(
-                f"{name}'s action must be finite and in the unit ball; its norm is {square**0.5:g}"
-            )
+        if not (square := _squared_norm(action)) <= 1 + _SLACK:
+            raise ValueError(f"{name}'s action must be finite and in the unit ball, not {square**0.5:g} long")
         if type(pulls) is not int or pulls < 1:
-            pulls = whole(f"{name}'s pulls", pulls, 1, MAX_PULLS)
-        return action, pulls, mean
+            pulls = check.whole(f"{name}'s pulls", pulls, 1, check.MAX_PULLS)
+        return action, pulls, self.mean(action)
 
     def rounds(self, learner: Player, horizon: float, most: float = math.inf) -> Iterator[Round]:
         """Yield each batch, before the learner hears of it.
@@ -94,4 +123,4 @@ class Bandit:
             yield t, min(pulls, int(horizon) - t), self.best - mean, action
             t += pulls
             if t <= horizon:
-                learner.tell(self.noise.heard(mean, pulls, self.rng))
+                learner.tell(self.pull(action, pulls, mean))

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import Link
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
 
 _LEAST_DIVERSITY, _MOST_DIVERSITY = 8, 1024
 

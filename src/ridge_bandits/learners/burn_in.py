@@ -11,7 +11,7 @@ from scipy.optimize import brentq
 
 from ridge_bandits.learners.bandit import Bandit, Round
 from ridge_bandits.learners.protocol import Player
-from ridge_bandits.model.records import RECENT, held_until
+from ridge_bandits.problem.records import RECENT, held_until
 
 
 def of_estimate(bandit: Bandit, learner: Player, rounds: Iterable[Round], level: float) -> float:
@@ -28,7 +28,8 @@ class _GoodPulls:
     """How many pulls up to any time had a good action. It keeps only the times when that changed."""
 
     def __init__(self) -> None:
-        self.changes, self.counts, self.good = [0.0], [0.0], False
+        self.changes, self.counts = [0.0], [0.0]
+        self.good = False
 
     def turn(self, t: float) -> None:
         self.counts.append(self.until(t))
@@ -46,7 +47,8 @@ class _GoodPulls:
 
 def of_actions(bandit: Bandit, learner: Player, rounds: Iterable[Round], level: float) -> float:
     """The score is the median correlation of the last tenth of the pulls."""
-    since, played = math.inf, _GoodPulls()
+    since = math.inf
+    played = _GoodPulls()
     for t, pulls, _, action in rounds:
         if played.good != (bandit.link.score(action @ bandit.direction) >= level):
             played.turn(t)

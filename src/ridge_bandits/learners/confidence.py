@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ridge_bandits._compiler.decorators import fast_math, kernel
+from ridge_bandits._compiler.links import address, apply, evaluate
+from ridge_bandits._support import Array
 from ridge_bandits.learners.squared_loss import project
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import kernel, summing
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import address, apply, evaluate
+from ridge_bandits.problem.links import Link
 
 PROBES = 8  # points that are checked, of those that are turned together
 _CHUNK = 64
@@ -27,7 +27,7 @@ def _projections(actions: np.ndarray, points: np.ndarray) -> Array:
     return found
 
 
-@summing
+@fast_math
 def _squared_distance(pulls: Array, first: Array, second: Array) -> float:
     total = 0.0
     for i in range(len(pulls)):

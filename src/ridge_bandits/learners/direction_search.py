@@ -3,16 +3,17 @@ about 1/√d. Their normalised sum then has correlation at least x₀.
 """
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._support import Array, Unsuited, check
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignTest, plain_directions
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, Unsuited, dimension, real
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.learners.state import saved
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 MAX_D = 2**14  # it keeps up to d vectors
 
@@ -22,26 +23,16 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
     `batch_factor` of 1. Once `done`, it plays what it found.
     """
 
-    SAVED_NAMES = Learner.SAVED_NAMES | {
-        "wanted": "wanted",
-        "kappa": "kappa",
-        "kappa2": "kappa2",
-        "batch_factor": "batch_factor",
-        "plain": "_plain",
-        "delta": "_delta",
-        "directions": "_directions",
-        "found": "found",
-        "means": "_means",
-        "test": "_test",
-        "v": "_v",
-    }
+    SAVED_NAMES = Learner.SAVED_NAMES | saved(
+        "wanted kappa kappa2 batch_factor _plain _delta _directions found _means _test _v"
+    )
 
     def __init__(
         self,
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = None,
         target: float = 0.5,
         kappa1: float = 0.4,
@@ -49,21 +40,21 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
         delta: float = 0.05,
         batch_factor: float = 1.0,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
-        self.wanted = math.ceil(real("target", target, 0, 1, strict=True) ** 2 * self.d)
-        self.kappa = real("kappa1", kappa1, 0, strict=True) / 4
+        super().__init__(link, check.dimension(d, MAX_D), seed, start, noise)
+        self.wanted = math.ceil(check.real("target", target, 0, 1, strict=True) ** 2 * self.d)
+        self.kappa = check.real("kappa1", kappa1, 0, strict=True) / 4
         if kappa1 >= (largest := (math.sqrt(self.d) - 1) * 4 / 3):
             raise Unsuited(f"kappa1 must be below {largest:g} at d = {self.d}, not {kappa1:g}")
-        self.kappa2 = real("kappa2", kappa2, 0, 0.25, strict=True)
-        self.batch_factor = real("batch_factor", batch_factor, 0, strict=True)
+        self.kappa2 = check.real("kappa2", kappa2, 0, 0.25, strict=True)
+        self.batch_factor = check.real("batch_factor", batch_factor, 0, strict=True)
         self._plain = plain_directions(kappa1, kappa2)
         interval = (1 + np.array([1, 2]) * self.kappa) / math.sqrt(self.d)
         good_draw = -np.diff(sphere.tail(self.d, interval))[0]
-        tests = (
-            2 * self.wanted * math.log(2 * self.wanted / real("delta", delta, 0, 1, strict=True)) / good_draw
-        )
+        check.real("delta", delta, 0, 1, strict=True)
+        tests = 2 * self.wanted * math.log(2 * self.wanted / delta) / good_draw
         self._delta = delta / tests
-        self._directions, self.found = np.zeros((self.wanted, self.d)), 0
+        self._directions = np.zeros((self.wanted, self.d))
+        self.found = 0
         self._means: list[float] = []
         self._next_direction()
 
@@ -90,7 +81,8 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
         self._draw()
 
     def _draw(self) -> None:
-        v, accepted = self.rng.standard_normal(self.d), self._directions[: self.found]
+        v = self.rng.standard_normal(self.d)
+        accepted = self._directions[: self.found]
         v -= (accepted @ v) @ accepted
         self._v = v / math.sqrt(v @ v)
 
@@ -106,7 +98,8 @@ class DirectionSearch(Learner, kind="DirectionSearch"):
         self._means.append(mean_reward)
         if len(self._means) < len(self._test.weights):
             return
-        accepted, self._means = self._test.accepts(self._means), []
+        accepted = self._test.accepts(self._means)
+        self._means = []
         if isinstance(self._test, SignTest):
             self._keep(self._v if accepted else -self._v)
         elif not accepted:

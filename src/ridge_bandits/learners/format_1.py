@@ -10,7 +10,7 @@ from ridge_bandits.learners.state import Stateful, kinds_of, unpickled_parts
 # Format 1 had each of these under its name in a file, with an underscore before it.
 _PRIVATE = {
     "Learner": "asked",
-    "SGD": "adaptive stages position left value slope expected response surplus",
+    "SGD": "adaptive stages position left value slope expected surplus",
     "DirectionSearch": "plain delta directions means test v",
     "PlainTest": "low high",
     "RecursiveTest": "z x grid values",
@@ -48,20 +48,21 @@ def _eluder_ucb(old: dict[str, Any]) -> dict[str, Any]:
     return {"lean": old["cap"] or 0.0, "looked_at": old["pulls"]}
 
 
+def _sgd(old: dict[str, Any]) -> dict[str, Any]:
+    old.pop("_response", None)  # its table has it too
+    return {}
+
+
 def _two_stage(old: dict[str, Any]) -> dict[str, Any]:
     """The second stage waited as a partial call."""
     call = old.pop("_second")
-    return {"commit_seed": call.args[2]} | {
-        name: call.keywords[name] for name in ("gamma", "probe", "exploration")
-    }
+    constants = {name: call.keywords[name] for name in ("gamma", "probe", "exploration")}
+    return constants | {"commit_seed": call.args[2]}
 
 
-_CHANGED = {
-    "History": _history,
-    "LeastSquares": _least_squares,
-    "EluderUCB": _eluder_ucb,
-    "TwoStage": _two_stage,
-}
+_CHANGED = dict(
+    History=_history, LeastSquares=_least_squares, EluderUCB=_eluder_ucb, SGD=_sgd, TwoStage=_two_stage
+)
 
 
 def _state(part: Stateful) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ridge_bandits._compiler.links import evaluate
+from ridge_bandits._support import Array
 from ridge_bandits.learners.bandit import Bandit, Round
 from ridge_bandits.learners.burn_in import of_actions
 from ridge_bandits.learners.confidence import PROBES
 from ridge_bandits.learners.protocol import Player
 from ridge_bandits.learners.ucb import EluderUCB
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import evaluate
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 _NO_NOISE = Noise(scale=0.0)
 
@@ -49,13 +49,15 @@ def oracle_rounds(bandit: Bandit, learner: Player, horizon: float, allowance: fl
 
     It predicts with θ̂ = 0 until its squared errors have used up the allowance, and with θ̂ = θ* from then on.
     """
-    t, idle = 0, float(bandit.link(0.0))
+    t = 0
+    idle = float(bandit.link(0.0))
     while t < horizon:
         action, pulls, mean = bandit.ask(learner)
         yield t, min(pulls, int(horizon) - t), bandit.best - mean, action
         error = pulls * (mean - idle) ** 2  # of a whole batch predicted with 0
         withheld = 1.0 if error < allowance else allowance / error if error else 0.0
-        t, allowance = t + pulls, max(allowance - error, 0.0)
+        t += pulls
+        allowance = max(allowance - error, 0.0)
         learner.tell(_NO_NOISE.heard(withheld * idle + (1 - withheld) * mean, pulls, bandit.rng))
 
 
@@ -66,7 +68,8 @@ def finite_arms_search(
 
     Each round pulls the `at_once` most probable arms. The noise is Gaussian.
     """
-    log_posterior, t = 1e-9 * rng.random(len(arms)), 0  # the jitter breaks ties blindly
+    log_posterior = 1e-9 * rng.random(len(arms))  # the jitter breaks ties blindly
+    t = 0
     while _share(log_posterior, best) < 0.5:
         if t >= horizon:
             return math.inf

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ridge_bandits.learners.state import Stateful
-from ridge_bandits.model.arguments import Array
+from ridge_bandits._support import Array
+from ridge_bandits.learners.state import Stateful, saved
 
 _BYTES = 200e6  # growing copies the arrays, so the peak is a little over twice this
 _GROWTH = 1.25
@@ -15,12 +15,7 @@ def capacity(d: int) -> int:
 
 
 class History(Stateful, kind="History"):
-    SAVED_NAMES = Stateful.SAVED_NAMES | {
-        "size": "size",
-        "actions": "_actions",
-        "pulls": "_pulls",
-        "means": "_means",
-    }
+    SAVED_NAMES = saved("size _actions _pulls _means")
 
     def __init__(self, d: int) -> None:
         self.size = 0

@@ -1,16 +1,17 @@
 """Information-directed sampling, on a posterior held as weighted particles. Meant for small d."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._compiler.links import evaluate
+from ridge_bandits._support import Array, check
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, dimension, real, whole
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import evaluate
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.learners.state import saved
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 MAX_D = 256
 _CANDIDATES = 16  # particles that each suggest three actions
@@ -22,33 +23,27 @@ class InformationDirected(Learner, kind="InformationDirected"):
     the batch has gained about `nats` of information.
     """
 
-    SAVED_NAMES = Learner.SAVED_NAMES | {
-        "nats": "nats",
-        "variance": "_variance",
-        "particles": "_particles",
-        "log_weights": "_log_weights",
-        "stride": "_stride",
-        "actions": "_actions",
-        "batches": "_batches",
-    }
+    SAVED_NAMES = Learner.SAVED_NAMES | saved(
+        "nats _variance _particles _log_weights _stride _actions _batches"
+    )
 
     def __init__(
         self,
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = None,
         particles: int = 256,
         nats: float = 0.25,
     ) -> None:
-        super().__init__(link, dimension(d, MAX_D), seed, start, noise)
-        self.nats = real("nats", nats, 0, strict=True)
+        super().__init__(link, check.dimension(d, MAX_D), seed, start, noise)
+        self.nats = check.real("nats", nats, 0, strict=True)
         self.set_noise(self.noise_scale)
-        self._particles = sphere.uniform(
-            self.d, self.rng, whole("particles", particles, 4 * _CANDIDATES, 10**6)
-        )
-        self._log_weights, self._stride = np.zeros(particles), 0.5
+        particles = check.whole("particles", particles, 4 * _CANDIDATES, 10**6)
+        self._particles = sphere.uniform(self.d, self.rng, particles)
+        self._log_weights = np.zeros(particles)
+        self._stride = 0.5
         self._actions, self._batches = np.empty((0, self.d)), np.empty((0, 2))
 
     def set_noise(self, scale: float) -> None:
@@ -59,17 +54,12 @@ class InformationDirected(Learner, kind="InformationDirected"):
         weights = np.exp(self._log_weights - self._log_weights.max())
         return weights / weights.sum()
 
-    def _aligned(self) -> Array:
-        return (
-            self._particles * np.sign(self._particles @ self.theta)[:, None]
-            if self.link.even
-            else self._particles
-        )
-
     def choose(self) -> tuple[Array, float]:
         weights = self._weights()
         chosen = self.rng.choice(len(weights), _CANDIDATES, p=weights)
-        drawn = self._aligned()[chosen]
+        drawn = self._particles[chosen]
+        if self.link.even:
+            drawn *= np.sign(drawn @ self.theta)[:, None]
         candidates = np.vstack([self.theta, drawn, drawn + 0.5 * self.theta, drawn + 2 * self.theta])
         candidates /= np.linalg.norm(candidates, axis=1, keepdims=True)
         weights[chosen] *= 1e-12  # a particle would make its own action look informative
@@ -78,9 +68,8 @@ class InformationDirected(Learner, kind="InformationDirected"):
         mean = rewards @ weights
         variance = (rewards - mean[:, None]) ** 2 @ weights + 1e-300
         best = self._merit(mean, variance).argmax()
-        return candidates[best], math.ceil(
-            min(2 * self.nats * self._variance / variance[best], 1 + self.pulls / 2)
-        )
+        informative = 2 * self.nats * self._variance / variance[best]
+        return candidates[best], math.ceil(min(informative, 1 + self.pulls / 2))
 
     def _merit(self, mean: Array, variance: Array) -> Array:
         """Of each candidate, from the posterior mean and variance of its mean reward."""
@@ -88,11 +77,8 @@ class InformationDirected(Learner, kind="InformationDirected"):
 
     def _log_likelihood(self, particles: Array, newest: int = 0) -> Array:
         pulls, means = self._batches[-newest:].T
-        return (
-            (evaluate(self.link, particles @ self._actions[-newest:].T) - means) ** 2
-            @ pulls
-            / (-2 * self._variance)
-        )
+        residuals = evaluate(self.link, particles @ self._actions[-newest:].T) - means
+        return residuals**2 @ pulls / (-2 * self._variance)
 
     def _resample_and_move(self) -> None:
         count = len(self._particles)
@@ -115,9 +101,8 @@ class InformationDirected(Learner, kind="InformationDirected"):
             self._resample_and_move()
         weights = self._weights()
         if self.link.even:  # the mean is 0, so take the leading axis
-            self.theta = (
-                np.linalg.eigh(self._particles.T * weights @ self._particles).eigenvectors[:, -1].copy()
-            )
+            second_moment = self._particles.T * weights @ self._particles
+            self.theta = np.linalg.eigh(second_moment).eigenvectors[:, -1].copy()
         else:
             mean = weights @ self._particles
             self.theta = mean / np.linalg.norm(mean)

@@ -1,18 +1,19 @@
 """The non-interactive baseline: uniform actions, and least squares."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._support import Array, check
 from ridge_bandits.learners.batching import Signal
 from ridge_bandits.learners.history import History, capacity
 from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.learners.regression import least_squares
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, real, whole
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.learners.state import saved
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 _EPOCH_GROWTH = 1.08, 1.12  # drawn from this range, or all runs' times would clump on one grid
 _SETTLED = 0.002  # times d·noise², the size of the loss's own fluctuation
@@ -26,30 +27,23 @@ class LeastSquares(Learner, kind="LeastSquares"):
     Batches lengthen so that about `diversity`·d actions are played while t grows e-fold.
     """
 
-    SAVED_NAMES = Learner.SAVED_NAMES | {
-        "restarts": "restarts",
-        "diversity": "diversity",
-        "history": "history",
-        "fitted": "fitted",
-        "next_refit": "next_refit",
-        "restarted_at": "_restarted_at",
-        "planned": "_planned",
-        "batch": "_batch",
-    }
+    SAVED_NAMES = Learner.SAVED_NAMES | saved(
+        "restarts diversity history fitted next_refit _restarted_at _planned _batch"
+    )
 
     def __init__(
         self,
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = None,
         restarts: int = 2,
         diversity: float = 5.0,
     ) -> None:
         super().__init__(link, d, seed, start, noise)
-        self.restarts = whole("restarts", restarts, 0, 1000)
-        self.diversity = real("diversity", diversity, 1)
+        self.restarts = check.whole("restarts", restarts, 0, 1000)
+        self.diversity = check.real("diversity", diversity, 1)
         self.history = History(self.d)
         self.fitted = 0  # how many of its batches the fit has seen
         self.next_refit = 1.0
@@ -92,9 +86,8 @@ class LeastSquares(Learner, kind="LeastSquares"):
         return action, self._batch
 
     def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
-        return least_squares(
-            self.link, self.history, starts, _SETTLED * self.d * self.noise_variance, centre, cap
-        )
+        settled = _SETTLED * self.d * self.noise_variance
+        return least_squares(self.link, self.history, starts, settled, centre, cap)
 
     def _is_doubtful(self, fit: Array) -> bool:
         """Whether random starts are worth trying before the data have doubled."""

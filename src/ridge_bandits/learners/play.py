@@ -2,39 +2,36 @@
 
 import inspect
 import math
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from tqdm import tqdm
 
+from ridge_bandits._support import Array, check, stream
 from ridge_bandits.learners.bandit import Bandit
 from ridge_bandits.learners.burn_in import MEASURES
 from ridge_bandits.learners.protocol import Factory, Player
-from ridge_bandits.model.arguments import (
-    MAX_PULLS,
-    MAX_RUNS,
-    MAX_VECTOR_D,
-    Array,
-    choice,
-    dimension,
-    entropy,
-    pull_count,
-    real,
-    whole,
-)
-from ridge_bandits.model.links import Link, as_link
-from ridge_bandits.model.noise import Noise, as_noise
-from ridge_bandits.model.records import tidy, time_grid
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link, as_link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.problem.records import tidy, time_grid
 
 
-def _told_the_noise(factory: Factory, noise: Noise) -> Factory:
-    """If it has a parameter `noise`, and `functools.partial` has not set it."""
-    if "noise" in inspect.signature(factory).parameters and "noise" not in getattr(factory, "keywords", {}):
-        return partial(factory, noise=noise.scale)
-    return factory
+def _admit(factory: Factory, bandit: Bandit, link: Link, seed: int, m1: float | None) -> Player:
+    """Build a learner. It is told the noise if it asks, `partial` has not set it, and the bandit knows it."""
+    told: dict[str, Any] = {"link": link.text, "d": bandit.d, "seed": seed}
+    unset = inspect.signature(factory).parameters.keys() - getattr(factory, "keywords", {})
+    if "noise" in unset and type(bandit).pull is Bandit.pull:
+        told["noise"] = bandit.noise.deviation(bandit.link)
+    if m1 is not None:
+        told["start"] = sphere.at_correlation(bandit.direction, check.real("m1", m1, -1, 1), bandit.rng)
+    learner = factory(**told)
+    if not (hasattr(learner, "ask") and hasattr(learner, "tell")):
+        raise ValueError(f"factory must build a learner with ask, tell and estimate, not {learner!r}")
+    return learner
 
 
 def games(
@@ -44,6 +41,7 @@ def games(
     runs: int,
     seed: int | None = None,
     *,
+    bandit: Callable[..., Bandit] = Bandit,
     noise: float | str | Noise = 1.0,
     m1: float | None = None,
     radius: float = 1.0,
@@ -51,21 +49,19 @@ def games(
     """A bandit and its learner for each run. Run i is the same whatever the number of runs."""
     if not callable(factory):
         raise ValueError(f"factory must be a class or function that takes link, d and seed, not {factory!r}")
-    link, d, noise, seed = as_link(link), dimension(d, MAX_VECTOR_D), as_noise(noise), entropy(seed)
-    radius, m1 = real("radius", radius, 0, 1), None if m1 is None else real("m1", m1, -1, 1)
-    factory = _told_the_noise(factory, noise)
-    for run in tqdm(range(whole("runs", runs, 1, MAX_RUNS)), unit="run", delay=5, leave=False):
-        bandit = Bandit(link, d, seed, run, noise, radius)
-        yield bandit, bandit.admit(factory, m1)
+    link, seed = as_link(link), check.seed(seed)
+    for run in tqdm(range(check.runs(runs)), unit="run", delay=5, leave=False):
+        given = dict(link=link, d=d, rng=stream(seed, run, 0), noise=noise, radius=radius)
+        if not (callable(bandit) and isinstance(built := bandit(**given), Bandit)):
+            raise ValueError(f"bandit must be a subclass of rb.Bandit, or build one, not {bandit!r}")
+        yield built, _admit(factory, built, link, int(stream(seed, run, 1).integers(2**63)), m1)
 
 
 def _limit(max_rounds: int | None) -> float:
-    return math.inf if max_rounds is None else whole("max_rounds", max_rounds, 1, MAX_PULLS)
+    return math.inf if max_rounds is None else check.whole("max_rounds", max_rounds, 1, check.MAX_PULLS)
 
 
-def _record(
-    bandit: Bandit, learner: Player, grid: Array, max_rounds: float
-) -> tuple[list[float], list[float]]:
+def _record(bandit: Bandit, learner: Player, grid: Array, max_rounds: float) -> tuple[list[float], ...]:
     times = [*map(int, grid), math.inf]
     m: list[float] = []
     regret: list[float] = []
@@ -76,7 +72,8 @@ def _record(
             m.append(bandit.correlation(learner))
         total += rate * pulls
     if t + pulls == times[len(m)]:
-        m, regret = [*m, bandit.correlation(learner)], [*regret, total]
+        regret.append(total)
+        m.append(bandit.correlation(learner))
     unreached = [math.nan] * (len(grid) - len(m))
     return m + unreached, regret + unreached
 
@@ -89,20 +86,23 @@ def play(
     runs: int = 1,
     seed: int | None = None,
     *,
-    points: Any = 200,
+    points: ArrayLike = 200,
     max_rounds: int | None = None,
-    **setting: Any,
+    bandit: Callable[..., Bandit] = Bandit,
+    noise: float | str | Noise = 1.0,
+    m1: float | None = None,
+    radius: float = 1.0,
 ) -> pd.DataFrame:
     """The table `run, t, m, regret` of one learner per run, each built by `factory(link=, d=, seed=)`.
 
-    `setting` may hold `noise`, whose deviation a factory is told if it takes `noise`; `m1`, to hand the
-    learner a `start` of that correlation; and `radius`, the norm of θ*. A run that has used `max_rounds`
-    batches stops, and its later rows are NaN.
+    Each run's bandit is `bandit(link=, d=, rng=, noise=, radius=)`, where `radius` is the norm of θ*. `m1`
+    hands the learner a `start` of that correlation. After `max_rounds` batches a run's rows are NaN.
     """
-    horizon, runs = pull_count("horizon", horizon), whole("runs", runs, 1, MAX_RUNS)
+    horizon, runs = check.pull_count("horizon", horizon), check.runs(runs)
     grid = time_grid(float(horizon), points, runs)
     m, regret = np.empty((2, runs, len(grid)))
-    for run, game in enumerate(games(factory, link, d, runs, seed, **setting)):
+    played = games(factory, link, d, runs, seed, bandit=bandit, noise=noise, m1=m1, radius=radius)
+    for run, game in enumerate(played):
         m[run], regret[run] = _record(*game, grid, _limit(max_rounds))
     return tidy(grid, m=m, regret=regret)
 
@@ -118,7 +118,10 @@ def burn_in(
     level: float = 0.5,
     measure: str = "estimate",
     max_rounds: int | None = None,
-    **setting: Any,
+    bandit: Callable[..., Bandit] = Bandit,
+    noise: float | str | Noise = 1.0,
+    m1: float | None = None,
+    radius: float = 1.0,
 ) -> Array:
     """For each run, the first time t from which its score stays at `level` or above until 1.5·t + d. It is
     infinity if the horizon comes first.
@@ -126,10 +129,9 @@ def burn_in(
     With `measure="estimate"` the score is the estimate's correlation. With "actions" it is the median
     correlation of the last tenth of the pulls, which is what regret depends on.
     """
-    level, horizon = real("level", level, -1, 1), pull_count("horizon", horizon)
-    settles = MEASURES[choice("measure", measure, MEASURES)]
-    found = [
-        settles(bandit, learner, bandit.rounds(learner, horizon, _limit(max_rounds)), level)
-        for bandit, learner in games(factory, link, d, runs, seed, **setting)
-    ]
+    level = check.real("level", level, -1, 1)
+    horizon, most = check.pull_count("horizon", horizon), _limit(max_rounds)
+    settles = MEASURES[check.choice("measure", measure, MEASURES)]
+    played = games(factory, link, d, runs, seed, bandit=bandit, noise=noise, m1=m1, radius=radius)
+    found = [settles(own, learner, own.rounds(learner, horizon, most), level) for own, learner in played]
     return np.array(found, dtype=float)

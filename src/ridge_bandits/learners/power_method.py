@@ -1,14 +1,15 @@
 """The noisy power method of Huang et al. (2021), for the link x^p."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._support import Array, Unsuited, check
 from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.model.arguments import Array, Unsuited, real
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.learners.state import saved
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 # By f(-1)/f(1), the least power that it was seen to learn. At x and relu(x) the pairs cannot tell θ*'s sign.
 _LEAST_POWER = {1: 1.0, -1: 1.5, 0: 2.0}
@@ -33,15 +34,7 @@ class PowerMethod(Learner, kind="PowerMethod"):
     final correlation to about 1/√(1 + 2/directions).
     """
 
-    SAVED_NAMES = Learner.SAVED_NAMES | {
-        "directions": "directions",
-        "p": "p",
-        "epsilon": "epsilon",
-        "batch": "batch",
-        "turn": "_turn",
-        "z": "_z",
-        "sum": "_sum",
-    }
+    SAVED_NAMES = Learner.SAVED_NAMES | saved("directions p epsilon batch _turn _z _sum")
     ADDED = Learner.ADDED | {"epsilon": None}  # only a learner that is still to measure its noise reads it
 
     def __init__(
@@ -49,17 +42,18 @@ class PowerMethod(Learner, kind="PowerMethod"):
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = None,
         epsilon: float = 0.05,
         directions: int = 16,
     ) -> None:
         super().__init__(link, d, seed, start, noise)
-        self.directions = 2 * math.ceil(real("directions", directions, 2) / 2)
+        self.directions = 2 * math.ceil(check.real("directions", directions, 2) / 2)
         self.p = _power(self.link)
-        self.epsilon = real("epsilon", epsilon, 0, strict=True)
+        self.epsilon = check.real("epsilon", epsilon, 0, strict=True)
         self.set_noise(self.noise_scale)
-        self._turn, self._z, self._sum = 0, np.zeros(self.d), np.zeros(self.d)
+        self._turn = 0
+        self._z, self._sum = np.zeros((2, self.d))
 
     def set_noise(self, scale: float) -> None:
         super().set_noise(scale)
@@ -79,4 +73,5 @@ class PowerMethod(Learner, kind="PowerMethod"):
         self._sum += (-mean_reward if self._turn % 2 else mean_reward) * self._z
         self._turn = (self._turn + 1) % (2 * self.directions * self.d)
         if self._turn == 0 and self._sum.any():
-            self.theta, self._sum = self._sum / np.linalg.norm(self._sum), np.zeros(self.d)
+            self.theta = self._sum / np.linalg.norm(self._sum)
+            self._sum = np.zeros(self.d)

@@ -8,15 +8,17 @@ from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._support import Array, check
 from ridge_bandits.learners import saving
-from ridge_bandits.learners.state import Stateful
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import MAX_VECTOR_D, Array, dimension, entropy, unit_vector
-from ridge_bandits.model.links import Link, as_link
-from ridge_bandits.model.noise import Noise, as_noise
+from ridge_bandits.learners.state import Stateful, saved
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link, as_link
+from ridge_bandits.problem.noise import Noise, as_noise
 
 NOISE_PULLS = 128  # which give a standard deviation to about 6%
+_CONTAINERS = (np.ndarray, list)
 
 
 def _noise_of(rewards: list[float], link: Link) -> float:
@@ -46,20 +48,10 @@ Factory = Callable[..., Player]
 class Learner(Stateful, ABC, kind="Learner"):
     """Subclasses write `choose` and `learn`, keep `theta` up to date, and draw only from `rng`.
 
-    With `noise=None` it first pulls its start 128 times, one by one, and takes `noise_scale` from those
-    rewards.
+    With `noise=None` it first pulls its start 128 times, one by one, to measure `noise_scale`.
     """
 
-    SAVED_NAMES = Stateful.SAVED_NAMES | {
-        "link": "link",
-        "d": "d",
-        "rng": "rng",
-        "theta": "theta",
-        "noise_scale": "noise_scale",
-        "pulls": "pulls",
-        "asked": "_asked",
-        "noise_sample": "_noise_sample",
-    }
+    SAVED_NAMES = saved("link d rng theta noise_scale pulls _asked _noise_sample")
     ADDED: ClassVar[dict[str, Any]] = {"noise_sample": None}
 
     def __init__(
@@ -67,16 +59,14 @@ class Learner(Stateful, ABC, kind="Learner"):
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = 1.0,
     ) -> None:
         self.link = as_link(link)
-        self.d = dimension(d, MAX_VECTOR_D)
-        self.rng = np.random.default_rng(entropy(seed))
-        self.theta = (
-            sphere.uniform(self.d, self.rng) if start is None else unit_vector("start", start, self.d)
-        )
-        self.noise_scale = 1.0 if noise is None else as_noise(noise).scale
+        self.d = d = check.dimension(d, check.MAX_VECTOR_D)
+        self.rng = np.random.default_rng(check.seed(seed))
+        self.theta = sphere.uniform(d, self.rng) if start is None else check.unit_vector("start", start, d)
+        self.noise_scale = 1.0 if noise is None else as_noise(noise, self.link).deviation(self.link)
         self._noise_sample: list[float] | None = [] if noise is None else None
         self.pulls: float = 0
         self._asked: tuple[Array, float] | None = None
@@ -115,17 +105,14 @@ class Learner(Stateful, ABC, kind="Learner"):
         if self._asked is None:
             raise ValueError("tell() needs an ask() before it: no action is waiting for its reward")
         try:
-            reward = (
-                np.asarray(mean_reward).item() if isinstance(mean_reward, np.ndarray | list) else mean_reward
-            )
+            reward = np.asarray(mean_reward).item() if isinstance(mean_reward, _CONTAINERS) else mean_reward
             usable = math.fabs(reward) < 1e100
         except (TypeError, ValueError, OverflowError):
             usable = False
         if not usable:
-            raise ValueError(
-                f"mean_reward must be one finite number, below 1e100 in size, not {mean_reward!r}"
-            )
-        (action, pulls), self._asked = self._asked, None
+            raise ValueError(f"mean_reward must be one finite number, of size < 1e100, not {mean_reward!r}")
+        action, pulls = self._asked
+        self._asked = None
         self.pulls += pulls
         if self._noise_sample is None:
             self.learn(action, pulls, float(reward))

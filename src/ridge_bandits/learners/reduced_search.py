@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
+from ridge_bandits._support import Array
 from ridge_bandits.learners.direction_search import DirectionSearch
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.noise import Noise
 
 _DRAWS = 64  # candidates tested together
 _MOST_DRAWS = 10_000  # for one direction, after which a run is censored. About 50 are usual
@@ -21,12 +21,14 @@ def reduced_search(
     search: DirectionSearch, noise: Noise, runs: int, rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """The pulls and final correlation of each run, with the tests and constants of `search`."""
-    if search.link.even or noise.law != "gaussian":
-        raise ValueError("the reduced search needs a link that is not even, and Gaussian noise")
+    if search.link.even:
+        raise ValueError("the reduced search needs a link that is not even")
     pulls, total, left = np.zeros(runs), np.zeros(runs), np.ones(runs)
     for found in range(search.wanted):
-        test, waiting = search.test_after(found), np.flatnonzero(pulls < math.inf)
-        batch, pre = search.batch_of(test), total / math.sqrt(max(found, 1))
+        test = search.test_after(found)
+        batch = search.batch_of(test)
+        pre = total / math.sqrt(max(found, 1))
+        waiting = np.flatnonzero(pulls < math.inf)
         for _ in range(0, _MOST_DRAWS, _DRAWS):
             if not len(waiting):
                 break

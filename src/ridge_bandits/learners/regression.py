@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
+from ridge_bandits._compiler.decorators import fast_math, kernel
+from ridge_bandits._compiler.links import address
+from ridge_bandits._support import Array
 from ridge_bandits.learners.history import History
 from ridge_bandits.learners.squared_loss import Data, loss_at
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import kernel, summing
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import address
-from ridge_bandits.model.step import inner
+from ridge_bandits.problem.links import Link
+from ridge_bandits.sgd.step import inner
 
 _STEPS, _ROUNDS = 14, 16  # steps between renewals of the metric, and how often that may happen
 _LONGEST_STEP = 0.7
@@ -19,7 +19,7 @@ _LARGEST_METRIC = 2048
 _IDENTITY = np.empty((0, 0))
 
 
-@summing
+@fast_math
 def _onto_cap(theta: Array, centre: Array, cap: float) -> None:
     """Move θ to the nearest unit vector with <θ, centre> ≥ cap."""
     norm = math.sqrt(inner(theta, theta))
@@ -29,20 +29,20 @@ def _onto_cap(theta: Array, centre: Array, cap: float) -> None:
         theta[j] = side * theta[j] / norm + (max(overlap, cap) - side * overlap) * centre[j]
 
 
-@summing
+@fast_math
 def _copy(source: Array, target: Array) -> None:
     """numba compiles a slice assignment ten times more slowly."""
     for j in range(len(source)):
         target[j] = source[j]
 
 
-@summing
+@fast_math
 def _add(vector: Array, weight: float, other: Array) -> None:
     for j in range(len(vector)):
         vector[j] += weight * other[j]
 
 
-@summing
+@fast_math
 def _times(metric: Array, vector: Array) -> Array:
     """An empty metric stands for the identity."""
     product = vector.copy()
@@ -51,10 +51,11 @@ def _times(metric: Array, vector: Array) -> Array:
     return product
 
 
-@summing
+@fast_math
 def _newton_step(descent: Array, moves: Array, bends: Array, scale: float, metric: Array) -> Array:
     """L-BFGS's two loops: the step that past moves, and the gradient's change over each, suggest."""
-    shares, rest = np.empty(len(moves)), descent.copy()
+    shares = np.empty(len(moves))
+    rest = descent.copy()
     for k in range(len(moves) - 1, -1, -1):
         shares[k] = inner(moves[k], rest) / inner(moves[k], bends[k])
         _add(rest, -shares[k], bends[k])
@@ -65,7 +66,7 @@ def _newton_step(descent: Array, moves: Array, bends: Array, scale: float, metri
     return step
 
 
-@summing
+@fast_math
 def _along_the_sphere(metric: Array, theta: Array, descent: Array) -> Array:
     """Take the constraint's pull out of `descent`. Returns the cheapest way to change θ's norm."""
     soft = _times(metric, theta)
@@ -73,7 +74,7 @@ def _along_the_sphere(metric: Array, theta: Array, descent: Array) -> Array:
     return soft
 
 
-@summing
+@fast_math
 def _move(theta: Array, step: Array, length: float, soft: Array, moved: Array) -> float:
     """Step along the tangent, then return to the sphere along `soft`. Returns the length that allowed it.
 
@@ -104,7 +105,8 @@ def _descend(
     loss, curvature = loss_at(data, theta, descent)
     soft = _along_the_sphere(metric, theta, descent)
     scale = 1.0 if len(metric) else 1 / (curvature + 1e-100)
-    length, known, small_gains = 1.0, 0, 0
+    length = 1.0
+    known = small_gains = 0
     for _ in range(_STEPS):
         step = _newton_step(descent, moves[:known], bends[:known], scale, metric)
         length = _move(theta, step, length, soft, trial)
@@ -122,7 +124,8 @@ def _descend(
                 known += 1
             else:
                 scale *= 4
-            loss, length = new_loss, 1.0
+            loss = new_loss
+            length = 1.0
         else:
             length /= 4
         if small_gains == 2:

@@ -8,29 +8,20 @@ import json
 import math
 import pickle
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import ridge_bandits
+from ridge_bandits._support.files import replacing
 from ridge_bandits.learners import format_1
 from ridge_bandits.learners.state import KINDS, Stateful, kinds_of, named, unpickled_parts
-from ridge_bandits.model.files import replacing
-from ridge_bandits.model.links import Link, as_link
+from ridge_bandits.problem.links import Link, as_link
 
 FORMAT_VERSION = 2
-_DAMAGE = (
-    zipfile.BadZipFile,
-    pickle.UnpicklingError,
-    json.JSONDecodeError,
-    EOFError,
-    OSError,
-    RuntimeError,
-    LookupError,
-    TypeError,
-)
+_MALFORMED = (zipfile.BadZipFile, pickle.UnpicklingError, json.JSONDecodeError)
+_DAMAGE = (*_MALFORMED, EOFError, OSError, RuntimeError, LookupError, TypeError)
 
 
 class _UsersOwn(Exception):
@@ -61,9 +52,8 @@ def _encode(value: Any, where: str, arrays: dict[str, Any]) -> Any:
         case np.random.Generator(bit_generator=np.random.PCG64()):
             return {"generator": value.bit_generator.state}
         case Stateful() if type(value) in kinds and set(vars(value)) == set(value.SAVED_NAMES.values()):
-            return {
-                kinds[type(value)]: each((name, getattr(value, at)) for name, at in value.SAVED_NAMES.items())
-            }
+            state = {name: getattr(value, at) for name, at in value.SAVED_NAMES.items()}
+            return {kinds[type(value)]: each(state.items())}
     raise _UsersOwn
 
 
@@ -79,12 +69,7 @@ def _decode(stored: Any, arrays: Any) -> Any:
     if not isinstance(stored, dict):
         return stored
     ((tag, content),) = stored.items()
-    plain: dict[str, Callable[[Any], Any]] = {
-        "float": float,
-        "array": arrays.__getitem__,
-        "link": as_link,
-        "generator": _generator,
-    }
+    plain: dict[str, Any] = dict(float=float, array=arrays.__getitem__, link=as_link, generator=_generator)
     if tag in plain:
         return plain[tag](content)
     part = object.__new__(named(tag))
@@ -100,7 +85,7 @@ class _Unpickler(pickle.Unpickler):
         if module.startswith("ridge_bandits."):
             if name == "as_link":
                 return as_link
-            if name in KINDS or name in ridge_bandits.__all__:
+            if name in KINDS or name in dir(ridge_bandits):
                 return named(name)
         try:
             return super().find_class(module, name)
@@ -123,8 +108,8 @@ def _unpickled(unpickler: pickle.Unpickler, attributes: dict[str, dict[str, str]
     learner = unpickler.load()
     for part in unpickled_parts(unpickler):
         then = {at: name for kind in kinds_of(part) for name, at in attributes.get(kind, {}).items()}
-        stored = {part.SAVED_NAMES[then[at]] if at in then else at: v for at, v in vars(part).items()}
-        part.__dict__ = {part.SAVED_NAMES[name]: value for name, value in part.ADDED.items()} | stored
+        state = part.ADDED | {name: vars(part).pop(at) for at, name in then.items() if at in vars(part)}
+        vars(part).update({at: state[name] for name, at in part.SAVED_NAMES.items() if name in state})
     return learner
 
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import summing
-from ridge_bandits.model.native_link import apply
+from ridge_bandits._compiler.decorators import fast_math
+from ridge_bandits._compiler.links import apply
+from ridge_bandits._support import Array
 
 _CHUNK = 32  # batches that are taken together, so that their actions are still in cache for the gradient
 
@@ -19,7 +19,7 @@ class Data(NamedTuple):
     df: int
 
 
-@summing
+@fast_math
 def project(actions: np.ndarray, theta: np.ndarray, out: Array) -> None:
     """<θ, a> for each action. Both are float32."""
     for i in range(len(actions)):
@@ -29,7 +29,7 @@ def project(actions: np.ndarray, theta: np.ndarray, out: Array) -> None:
         out[i] = total
 
 
-@summing
+@fast_math
 def _add_rows(actions: np.ndarray, weights: Array, partial: np.ndarray, total: Array) -> None:
     """total += Σ weight·action. The sum is made in float32, on weights scaled so as not to overflow it."""
     scale = 1e-300
@@ -44,7 +44,7 @@ def _add_rows(actions: np.ndarray, weights: Array, partial: np.ndarray, total: A
         total[j] += scale * partial[j]
 
 
-@summing
+@fast_math
 def loss_at(data: Data, theta: Array, descent: Array) -> tuple[float, float]:
     """Σ n·(mean - f(<θ, a>))², and its Gauss-Newton curvature per direction.
 

@@ -9,6 +9,11 @@ import ridge_bandits
 KINDS: dict[str, type["Stateful"]] = {}
 
 
+def saved(attributes: str) -> dict[str, str]:
+    """For attributes that files know by their present names, less any leading underscore."""
+    return {attribute.lstrip("_"): attribute for attribute in attributes.split()}
+
+
 class Stateful:
     """`SAVED_NAMES` maps each name in a file to the attribute that holds it. Attributes may be renamed; the
     names in a file, and a built-in class's `kind`, may not.

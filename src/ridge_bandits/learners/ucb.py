@@ -8,15 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ridge_bandits._compiler.links import evaluate
+from ridge_bandits._support import Array, check
 from ridge_bandits.learners.batching import Signal
 from ridge_bandits.learners.confidence import ConfidenceSet
 from ridge_bandits.learners.least_squares import LeastSquares
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, real, unit_vector
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.native_link import evaluate
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.learners.state import saved
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 
 _LOOKS = 100  # at whether new rewards contradict the fit, while t grows e-fold
 
@@ -29,21 +31,14 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
     point to draw instead, or several as rows; if it returns None, the neutral rule decides.
     """
 
-    SAVED_NAMES = LeastSquares.SAVED_NAMES | {
-        "beta": "beta",
-        "cap": "cap",
-        "centre": "centre",
-        "tie_break": "tie_break",
-        "lean": "lean",
-        "looked_at": "_looked_at",
-    }
+    SAVED_NAMES = LeastSquares.SAVED_NAMES | saved("beta cap centre tie_break lean _looked_at")
 
     def __init__(
         self,
         link: str | Link,
         d: int,
         seed: int | None = None,
-        start: Any = None,
+        start: ArrayLike | None = None,
         noise: float | str | Noise | None = None,
         restarts: int = 2,
         width: float = 4.0,
@@ -51,8 +46,8 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
         tie_break: Callable[["EluderUCB"], Array | None] | None = None,
     ) -> None:
         super().__init__(link, d, seed, start, noise, restarts)
-        self.beta = real("width", width, 0, strict=True) * self.d * self._floored_variance(1e-3)
-        self.cap = None if cap is None else real("cap", cap, 0, 1, strict=True)
+        self.beta = check.real("width", width, 0, strict=True) * self.d * self._floored_variance(1e-3)
+        self.cap = None if cap is None else check.real("cap", cap, 0, 1, strict=True)
         self.centre = self.theta.copy()
         if not (tie_break is None or callable(tie_break)):
             raise ValueError(f"tie_break must be a function of the learner, or None, not {tie_break!r}")
@@ -68,9 +63,8 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
     def confidence_set(self, batches: int | None = None) -> ConfidenceSet:
         """The set that this epoch plays from, or the one that the fit has on the first `batches`."""
         seen = slice(self.fitted if batches is None else batches)
-        return ConfidenceSet(
-            self.link, self.history.actions[seen], self.history.pulls[seen], self.theta, self.beta
-        )
+        actions, pulls = self.history.actions[seen], self.history.pulls[seen]
+        return ConfidenceSet(self.link, actions, pulls, self.theta, self.beta)
 
     def gap(self, theta: Array) -> float:
         """θ is in the confidence set if this is at most `beta`."""
@@ -91,7 +85,7 @@ class EluderUCB(LeastSquares, kind="EluderUCB"):
 
     def _checked(self, named: Any) -> Array:
         rows = named if np.ndim(named) == 2 and len(named) else [named]
-        return np.array([unit_vector("each point that tie_break names", row, self.d) for row in rows])
+        return np.array([check.unit_vector("each point that tie_break names", row, self.d) for row in rows])
 
     def plan(self) -> Array:
         named = self.tie_break(self) if self.tie_break else None

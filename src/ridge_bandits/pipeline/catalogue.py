@@ -5,7 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ridge_bandits.model.sources import PACKAGE
+from ridge_bandits._support.sources import PACKAGE
 
 EXPERIMENTS = PACKAGE / "experiments"
 

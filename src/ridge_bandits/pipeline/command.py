@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from ridge_bandits.model.sources import PACKAGE
+from ridge_bandits._support.sources import PACKAGE
 
 # A wheel carries the workflow inside the package; a clone has it at the top.
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]

@@ -19,8 +19,8 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from ridge_bandits.model.files import write_text
-from ridge_bandits.model.sources import PACKAGE, imports, sources
+from ridge_bandits._support.files import write_text
+from ridge_bandits._support.sources import PACKAGE, imports, sources
 
 _INSTALLED = [
     Path(folder).resolve()
@@ -54,10 +54,10 @@ def _is_users(path: Path) -> bool:
     return not any(map(path.is_relative_to, _INSTALLED))
 
 
-def _users_folders(learners: Iterable[Path]) -> list[Path]:
+def _users_folders(learners: Iterable[Path]) -> tuple[Path, ...]:
     """Where a learner's own modules may lie: beside it, or on the path but not among installed packages."""
     on_path = {Path(entry).resolve() for entry in ["", *sys.path]}
-    return sorted({*filter(_is_users, on_path), *(file.parent for file in learners)})
+    return tuple(sorted({*filter(_is_users, on_path), *(file.parent for file in learners)}))
 
 
 def _users_modules() -> list[Path]:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationError, create_model, model_validator
 
+from ridge_bandits._support import check
 from ridge_bandits.evidence.settings import (
     Block,
     Count,
@@ -20,7 +21,6 @@ from ridge_bandits.evidence.settings import (
     Sorted,
     Whole,
 )
-from ridge_bandits.model.arguments import choice, nearest
 from ridge_bandits.pipeline import catalogue
 
 # What the default run keeps in results/, beside the folders of named runs.
@@ -51,7 +51,7 @@ def _learner_address(address: str) -> str:
     defined = {
         value for node in nodes for key in ("name", "id", "asname") if (value := getattr(node, key, None))
     }
-    choice(
+    check.choice(
         f"the class in {file}",
         name,
         [name] if name in defined else [n.name for n in nodes if isinstance(n, ast.ClassDef)],
@@ -66,16 +66,16 @@ def _installed_font(font: str) -> str:
     from matplotlib.font_manager import get_font_names
 
     if font not in get_font_names():
-        raise ValueError(f"the font {font!r} is not installed.{nearest(font, get_font_names())}")
+        raise ValueError(f"the font {font!r} is not installed.{check.nearest(font, get_font_names())}")
     return font
 
 
 def _experiment(name: str) -> str:
-    return choice("an experiment", name, [known for known in catalogue.names() if known != "study"])
+    return check.choice("an experiment", name, [known for known in catalogue.names() if known != "study"])
 
 
 def _shardable(name: str) -> str:
-    return choice("an experiment", name, catalogue.names())
+    return check.choice("an experiment", name, catalogue.names())
 
 
 def _minutes(time: Any) -> Any:
@@ -119,6 +119,11 @@ class TopLevel(Block):
     link: LinkText
     dims: Sorted[Annotated[Dim, Field(le=4096)]]
     noise: NoiseSetting
+
+    @model_validator(mode="after")
+    def _noise_suits_the_link(self) -> Self:
+        self.noise.on(self.link)
+        return self
 
 
 def shared_keys(experiment: str) -> tuple[str, ...]:

@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ridge_bandits._support.files import replacing
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.model.files import replacing
 
 FORMAT_VERSION = 1
 _KEY = b"ridge_bandits"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from ridge_bandits.model.files import replacing, write_text
+from ridge_bandits._support.files import replacing, write_text
 from ridge_bandits.pipeline.catalogue import captions
 from ridge_bandits.report.coverage import coverage
 from ridge_bandits.report.tables import markdown

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
-from ridge_bandits.model.files import write_text
 
 
 class UnexpectedVerdict(Exception):

@@ -8,7 +8,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 
-from ridge_bandits.model.files import write_text
+from ridge_bandits._support.files import write_text
 
 
 def run_notebook(source: str, results: str, path: str) -> None:

@@ -13,9 +13,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from ridge_bandits.model.files import write_text
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.typesetting import latex
+from ridge_bandits._support.files import write_text
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.typesetting import latex
 from ridge_bandits.report.tables import cell
 
 # ASCII, Greek, primes, operators, angle brackets, and the italics that MathML maps letters to.

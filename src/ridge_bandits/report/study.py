@@ -2,14 +2,16 @@
 
 from pathlib import Path
 
+from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
-from ridge_bandits.model.files import write_text
-from ridge_bandits.model.schedules import Schedule
-from ridge_bandits.model.theory import assumptions
+from ridge_bandits.evidence.settings import NoiseBlock
 from ridge_bandits.pipeline.catalogue import captions
 from ridge_bandits.pipeline.storage import describe_results
+from ridge_bandits.problem.noise import ADDITIVE
 from ridge_bandits.report.pages import render
 from ridge_bandits.report.tables import write_csv, write_table
+from ridge_bandits.sgd.schedules import Schedule
+from ridge_bandits.theory.assumptions import assumptions
 
 
 def write_study(path: str) -> list[Path]:
@@ -17,8 +19,10 @@ def write_study(path: str) -> list[Path]:
     tables = Findings.load(folder / "verdicts" / "study.json").tables
     about = describe_results(folder / "data" / "study.parquet")
     settings = about["parameters"]
-    problem = "The link is f(x) = {link}, with {noise[law]} noise of scale {noise[scale]:g}.".format(
-        **settings
+    noise = NoiseBlock(**settings["noise"])
+    deviation = f"{'' if noise.law in ADDITIVE else 'at most '}{noise.deviation(settings['link']):.3g}"
+    problem = (
+        f"The link is f(x) = {settings['link']}, with {noise.law} noise of standard deviation {deviation}."
     )
     described = {name: f"{caption} {problem}" for name, caption in captions("study").items()}
     for name, table in tables.items():

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.rows import Row
-from ridge_bandits.model.files import write_text
 from ridge_bandits.report.coverage import coverage
 
 _LATEX = {character: "\\" + character for character in "&%$#_{}"}

@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.compiled import kernel
-from ridge_bandits.model.links import Link
-from ridge_bandits.model.moments import Problem, drift_and_variance, moments, problem, workspace
+from ridge_bandits._compiler.decorators import kernel
+from ridge_bandits._support import Array
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.sgd.moments import Problem, drift_and_variance, moments, problem, workspace
 
 _SPACING = 0.04  # of the local scale
 _SUBSTEPS = 32
@@ -18,7 +19,9 @@ _SUBSTEPS = 32
 def _evolve(
     p: Problem, angles: Array, pulls: float, k: float, sigma: float, value: float, start: Array, forward: bool
 ) -> Array:
-    n, work, dt = len(angles), workspace(p), pulls / _SUBSTEPS
+    n = len(angles)
+    work = workspace(p)
+    dt = pulls / _SUBSTEPS
     up, down = np.zeros(n + 1), np.zeros(n + 1)  # rates times dt; the spare 0 at the end serves both edges
     for i in range(n):
         below, above = abs(angles[i] - angles[abs(i - 1)]), abs(angles[min(i + 1, 2 * n - 3 - i)] - angles[i])
@@ -27,12 +30,13 @@ def _evolve(
         spread = transport / math.tanh(transport / variance)  # exponential fitting keeps both rates positive
         up[i] = dt * (spread + drift * below) / (above * (below + above)) * (i < n - 1)
         down[i] = dt * (spread - drift * above) / (below * (below + above)) * (i > 0)
-    # Implicit Euler steps by Thomas's algorithm. `kept` finds each pivot without a subtraction, however large
-    # dt is.
-    pivot, kept, x = np.ones(n + 1), 1.0, np.append(start, 0.0)
+    # Implicit Euler steps by Thomas's algorithm. `kept` finds each pivot without a subtraction.
+    pivot = np.ones(n + 1)
+    kept = 1.0
     for i in range(n):
         kept = 1 + down[i] * kept * pivot[i - 1]
         pivot[i] = 1 / (kept + up[i])
+    x = np.append(start, 0.0)
     for _ in range(_SUBSTEPS):
         for i in range(n):
             x[i] += (up[i - 1] if forward else down[i]) * pivot[i - 1] * x[i - 1]
@@ -44,10 +48,12 @@ def _evolve(
 class Chain:
     """`start` is the law of the first angle, and `missed` marks the angles at which the target is not met."""
 
-    def __init__(self, link: Link, d: int, noise_scale: float, m1: float | None, target: float) -> None:
+    def __init__(self, link: Link, d: int, noise: Noise, m1: float | None, target: float) -> None:
         """`m1` is None for a uniform start."""
-        self.link, self.problem = link, problem(link, d, noise_scale)
-        goal, blur = math.acos(target), 1 / math.sqrt(d)
+        self.link = link
+        self.problem = problem(link, d, noise)
+        goal = math.acos(target)
+        blur = 1 / math.sqrt(d)
         farthest = math.pi / 2 if link.even else math.acos(max(min(m1 or 0, 0) - 6 * blur, -0.995))
 
         def edges_until(end: float) -> list[float]:
@@ -67,8 +73,7 @@ class Chain:
             self.start = np.zeros(len(self.angles))
             self.start[np.abs(self.angles - math.acos(link.score(m1))).argmin()] = 1
 
-    def evolve(
-        self, vector: Array, pulls: float, k: float, sigma: float, value: float, forward: bool
-    ) -> Array:
+    def evolve(self, vector: Array, pulls: float, k: float, tilt: float, *, forward: bool) -> Array:
         """A law, forward through one stage; or a function of the final angle, backward."""
+        sigma, value = math.sin(tilt), float(self.link(math.cos(tilt)))
         return _evolve(self.problem, self.angles, pulls, k, sigma, value, vector, forward)

@@ -8,15 +8,16 @@ import numpy as np
 from scipy import optimize
 from scipy.special import expit, logit
 
-from ridge_bandits.model.adaptive import angle_of, climbing
-from ridge_bandits.model.arguments import Array, Unsuited
-from ridge_bandits.model.moments import tabulate
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits._support import Array, Unsuited
+from ridge_bandits.sgd.adaptive import angle_of, climbing
+from ridge_bandits.sgd.moments import moments_over
+from ridge_bandits.sgd.schedules import Schedule
 from ridge_bandits.tuning.chain import Chain
 
 _TILTS = np.linspace(0.03, math.acos(0.05), 64)  # σ = sin(tilt)
 _NUDGE = 1e-5
 _ITERATIONS = 150
+_LOG_STEPS, _LOG_K = 0, 1  # columns of a plan
 
 
 class Search:
@@ -24,11 +25,12 @@ class Search:
 
     def __init__(self, chain: Chain, m1: float, target: float) -> None:
         """Start from stages that each climb as fast as they can at one m on the way."""
-        self.chain, link = chain, chain.link
+        self.chain = chain
+        link = chain.link
         span = logit(min(m1, target / 1.2)), logit(target) + 0.5
         stages = min(max(10, math.ceil(2 * (span[1] - span[0]))), 24)
         levels = np.linspace(*span, stages)[:, None]
-        step = tabulate(link, chain.problem, angle_of(levels), np.sin(_TILTS))
+        step = moments_over(link, chain.problem, angle_of(levels), np.sin(_TILTS))
         slopes = link.derivative(np.cos(_TILTS))
         k, time = climbing(step, levels)
         time[~((k * slopes > 0) & (time < 1e150))] = math.inf
@@ -38,13 +40,8 @@ class Search:
                 f"{link.text!r} gives SGD no upward drift for any σ. It is flat there, or not monotone"
             )
         best = np.arange(stages), time.argmin(axis=1)
-        self.plan = np.column_stack(
-            [
-                np.log(1 + time[best] * (span[1] - span[0]) / stages),
-                np.log(abs(k[best]) / 1.5),
-                _TILTS[best[1]],
-            ]
-        )
+        steps = 1 + time[best] * (span[1] - span[0]) / stages
+        self.plan = np.column_stack([np.log(steps), np.log(abs(k[best]) / 1.5), _TILTS[best[1]]])
         self._signs = np.sign(k[best])
         self._tilt_ranges = [self._stretch_around(index, slopes * slopes[index] > 0) for index in best[1]]
 
@@ -57,8 +54,8 @@ class Search:
 
     def _evolve(self, vector: Array, index: int, stage: Array, forward: bool = True) -> Array:
         log_steps, log_k, tilt = stage
-        k, value = self._signs[index] * math.exp(log_k), float(self.chain.link(math.cos(tilt)))
-        return self.chain.evolve(vector, math.exp(log_steps), k, math.sin(tilt), value, forward)
+        k = self._signs[index] * math.exp(log_k)
+        return self.chain.evolve(vector, math.exp(log_steps), k, tilt, forward=forward)
 
     def _laws(self, plan: Array) -> list[Array]:
         laws = [self.chain.start]
@@ -70,18 +67,18 @@ class Search:
         return float(np.clip(self._laws(plan)[-1] @ self.chain.missed, 1e-100, 1 - 1e-12))
 
     def _miss_gradient(self, plan: Array) -> Array:
-        """Only one stage is redone for each difference, between the law before it and the outlook
-        after it.
-        """
-        laws, outlook, gradient = self._laws(plan), self.chain.missed, np.empty_like(plan)
+        """Each difference redoes only one stage, between the law before it and the outlook after it."""
+        laws = self._laws(plan)
+        outlook = self.chain.missed
+        gradient = np.empty_like(plan)
         for index in reversed(range(len(plan))):
             nudged = [self._evolve(laws[index], index, stage) for stage in plan[index] + _NUDGE * np.eye(3)]
             gradient[index] = (nudged - laws[index + 1]) @ outlook / _NUDGE
             outlook = self._evolve(outlook, index, plan[index], forward=False)
         return gradient
 
-    def make_feasible(self, allowed_miss: float, largest_k: float) -> None:
-        self.plan[:, 1] = np.minimum(self.plan[:, 1], math.log(largest_k))
+    def _make_feasible(self, allowed_miss: float, largest_k: float) -> None:
+        self.plan[:, _LOG_K] = np.minimum(self.plan[:, _LOG_K], math.log(largest_k))
         for _ in range(80):
             if self.miss(self.plan) <= allowed_miss:
                 return
@@ -92,7 +89,7 @@ class Search:
         )
 
     def shorten(self, allowed_miss: float, largest_k: float, tick: Callable[[], object]) -> None:
-        self.make_feasible(allowed_miss, largest_k)
+        self._make_feasible(allowed_miss, largest_k)
         shape = self.plan.shape
 
         @lru_cache(maxsize=1)
@@ -103,43 +100,41 @@ class Search:
             steps = np.exp(x.reshape(shape)) * [1, 0, 0]
             return math.log(steps.sum()), steps.ravel() / steps.sum()
 
-        constraint = {
-            "type": "ineq",
-            "fun": lambda x: logit(allowed_miss) - logit(miss(x.tobytes())),
-            "jac": lambda x: (
-                self._miss_gradient(x.reshape(shape)).ravel() / ((chance := miss(x.tobytes())) * (chance - 1))
-            ),
-        }
-        bounds = [
-            bound
-            for (log_steps, log_k, _), tilts in zip(self.plan, self._tilt_ranges, strict=True)
-            for bound in [
-                (max(log_steps - 8, 0), log_steps + 4),
-                (log_k - 4, min(log_k + 4, math.log(largest_k))),
-                tilts,
-            ]
-        ]
+        def slack(x: Array) -> float:
+            return logit(allowed_miss) - logit(miss(x.tobytes()))
+
+        def slack_gradient(x: Array) -> Array:
+            chance = miss(x.tobytes())
+            return self._miss_gradient(x.reshape(shape)).ravel() / (chance * (chance - 1))
+
+        bounds = []
+        for (log_steps, log_k, _), tilts in zip(self.plan, self._tilt_ranges, strict=True):
+            log_ks = log_k - 4, min(log_k + 4, math.log(largest_k))
+            bounds += [(max(log_steps - 8, 0), log_steps + 4), log_ks, tilts]
 
         def keep_if_better(x: Array) -> None:
             tick()
             if miss(x.tobytes()) <= 1.02 * allowed_miss and log_length(x)[0] < log_length(self.plan)[0]:
                 self.plan = x.reshape(shape).copy()
 
-        options = {"maxiter": _ITERATIONS, "ftol": 1e-5}
         optimize.minimize(
             log_length,
             self.plan.ravel(),
             jac=True,
             method="SLSQP",
             bounds=bounds,
-            constraints=constraint,
+            constraints={"type": "ineq", "fun": slack, "jac": slack_gradient},
             callback=keep_if_better,
-            options=options,
+            options={"maxiter": _ITERATIONS, "ftol": 1e-5},
         )
+
+    @property
+    def largest_k(self) -> float:
+        return math.exp(self.plan[:, _LOG_K].max())
 
     def leaps_per_run(self, residual: float) -> float:
         """Roughly: the leap engine takes 50 each time that the steps have moved θ by a radian."""
-        return 50 * residual**2 * float(np.exp(self.plan[:, 0] + 2 * self.plan[:, 1]).sum())
+        return 50 * residual**2 * float(np.exp(self.plan[:, _LOG_STEPS] + 2 * self.plan[:, _LOG_K]).sum())
 
     def schedule(self) -> Schedule:
         log_steps, log_k, tilt = self.plan.T

@@ -2,18 +2,17 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 from scipy.special import betaincinv
 from tqdm import tqdm
 
+from ridge_bandits._support import Unsuited, check, stream
 from ridge_bandits.engines.simulation import trace
-from ridge_bandits.model.arguments import Unsuited, dimension, entropy, real, starting_correlation, stream
-from ridge_bandits.model.links import GRID, Link, as_link
-from ridge_bandits.model.moments import LARGEST_STEP
-from ridge_bandits.model.noise import Noise, as_noise
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.problem.links import GRID, Link, as_link
+from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.sgd.moments import LARGEST_STEP
+from ridge_bandits.sgd.schedules import Schedule
 from ridge_bandits.tuning.chain import Chain
 from ridge_bandits.tuning.search import Search
 
@@ -36,16 +35,15 @@ def _aim(confidence: float, runs: int) -> float:
 def _with_effort(schedule: Schedule, effort: float) -> Schedule:
     """Longer stages, and if need be gentler ones: length alone cannot get below a stage's noise floor."""
     whole, fraction = np.divmod(schedule.steps * effort, 1)
-    steps = whole + np.diff(
-        np.ceil(np.cumsum(fraction)), prepend=0
-    )  # rounding each stage up would waste pulls
+    steps = whole + np.diff(np.ceil(np.cumsum(fraction)), prepend=0)  # rounding each up would waste pulls
     kept = steps > 0
     return Schedule.from_arrays(steps[kept], schedule.eta[kept] / max(effort, 1) ** 0.3, schedule.sigma[kept])
 
 
 def _calibrate(successes: Successes, aim: float, runs: int) -> float:
     """Bisect on the effort. Each trial stops as soon as it is clearly on one side of the aim."""
-    low, high, effort, stride = 0.0, math.inf, 1.0, 1.1
+    low, high = 0.0, math.inf
+    effort, stride = 1.0, 1.1
     while high > 1.002 * low and 1e-2 < effort < _MOST_EFFORT:
         won = tried = 0
         for batch in (runs // 32, runs // 8, runs // 4, runs * 5 // 8):
@@ -74,6 +72,31 @@ def _verify(successes: Successes, effort: float, confidence: float, runs: int, l
     )
 
 
+def _shorten(search: Search, aim: float, noise: Noise, tick: Callable[[], object]) -> float:
+    """Optimise on the chain. Returns the leaps that one real run will take: 0 if it is to be stepped."""
+    residual = math.hypot(np.ptp(search.chain.link(GRID[GRID >= 0])), noise.scale)
+    search.shorten(1 - aim, _LARGEST_K / max(noise.scale, residual / 10), tick)
+    if search.schedule().pulls <= _LONGEST_EXACT:
+        return 0
+    if search.largest_k > (leaps_limit := 0.9 * LARGEST_STEP / residual):
+        search.shorten(1 - aim, leaps_limit, tick)
+    return search.leaps_per_run(residual)
+
+
+def _least_effort(successes: Successes, confidence: float, runs: int, leaps: float) -> float:
+    if leaps * min(runs, _MOST_RUNS) > _CALIBRATION_LEAPS:
+        # Waiting for a rare escape is slow to simulate, and it is where the chain is at its best.
+        # So trust the chain, unless the runs that we can afford refute it.
+        return _verify(successes, 1.0, confidence, max(100, int(_CHECK_LEAPS / leaps)), level=0.9)
+    effort = _calibrate(successes, _aim(confidence, runs), runs)
+    return _verify(successes, effort, confidence, runs, level=0.025)
+
+
+def _require_goal(name: str, value: float, most: float) -> None:
+    if not 0 < check.real(name, value, -math.inf) <= most:
+        raise ValueError(f"{name} must be above 0 and at most {most:.10g}, not {value!r}: 1 is out of reach")
+
+
 def tune(
     link: str | Link,
     d: int,
@@ -89,53 +112,33 @@ def tune(
 
     `m1` is the starting correlation. By default the start is uniform, as a learner's is.
     """
-    link, d, noise, seeds = as_link(link), dimension(d), as_noise(noise), stream(entropy(seed))
-    for name, value, most in [("target", target, MAX_TARGET), ("confidence", confidence, MAX_CONFIDENCE)]:
-        if real(name, value, -math.inf) > most or value <= 0:
-            raise ValueError(
-                f"{name} must be above 0 and at most {most:.10g}, not {value!r}: with noise, "
-                "1 is out of reach"
-            )
+    link = as_link(link)
+    d = check.dimension(d)
+    noise = as_noise(noise, link)
+    seeds = stream(check.seed(seed))
+    _require_goal("target", target, MAX_TARGET)
+    _require_goal("confidence", confidence, MAX_CONFIDENCE)
     m1 = "random" if m1 is None else m1
-    start = starting_correlation(m1, d)
+    start = check.starting_correlation(m1, d)
     if start is not None and link.score(start) >= target:
         return Schedule([(1, 0, 0)])
 
     runs = math.ceil(max(min(300 / min(1 - confidence, 0.1), _MOST_RUNS), 60 / (1 - confidence)))
-    residual = math.hypot(np.ptp(link(GRID[GRID >= 0])), noise.scale)
+    lowest = max(link.score(start or 0), min(d**-0.5, 0.4))
     with tqdm(desc="tune: optimising", unit=" trials", disable=not progress, leave=False) as bar:
-        search = Search(
-            Chain(link, d, noise.scale, start, target), max(link.score(start or 0), min(d**-0.5, 0.4)), target
-        )
-        search.shorten(1 - _aim(confidence, runs), _LARGEST_K / max(noise.scale, residual / 10), bar.update)
-        engine = "exact" if search.schedule().pulls <= _LONGEST_EXACT else "leap"
-        if engine == "leap" and search.plan[:, 1].max() > math.log(0.9 * LARGEST_STEP / residual):
-            search.shorten(1 - _aim(confidence, runs), 0.9 * LARGEST_STEP / residual, bar.update)
+        search = Search(Chain(link, d, noise, start, target), lowest, target)
+        leaps = _shorten(search, _aim(confidence, runs), noise, bar.update)
         schedule = search.schedule()
-        runs = max(
-            runs, min(10 * runs, int(_CHEAP / schedule.pulls))
-        )  # more runs leave less margin to pay for
+        engine = "leap" if leaps else "exact"
 
         def successes(effort: float, count: int) -> int:
             trial = _with_effort(schedule, effort)
-            options: dict[str, Any] = {"m1": m1, "noise": noise, "engine": engine, "points": 2}
-            won = int(
-                (
-                    trace(link, d, trial, count, seed=int(seeds.integers(2**63)), **options).m[:, -1]
-                    >= target
-                ).sum()
-            )
+            fresh = int(seeds.integers(2**63))
+            found = trace(link, d, trial, count, m1=m1, seed=fresh, engine=engine, noise=noise, points=2)
+            won = int((found.m[:, -1] >= target).sum())
             bar.set_description(f"tune: {trial.pulls:.4g} pulls succeed in {won / count:.1%}", refresh=False)
             bar.update()
             return won
 
-        leaps = search.leaps_per_run(residual) * (engine == "leap")
-        if leaps * min(runs, _MOST_RUNS) > _CALIBRATION_LEAPS:
-            # Waiting for a rare escape is slow to simulate, and it is where the chain is at its best.
-            # So trust the chain, unless the runs that we can afford refute it.
-            effort = _verify(successes, 1.0, confidence, max(100, int(_CHECK_LEAPS / leaps)), level=0.9)
-        else:
-            effort = _verify(
-                successes, _calibrate(successes, _aim(confidence, runs), runs), confidence, runs, level=0.025
-            )
-        return _with_effort(schedule, effort)
+        runs = max(runs, min(10 * runs, int(_CHEAP / schedule.pulls)))  # more runs need less margin
+        return _with_effort(schedule, _least_effort(successes, confidence, runs, leaps))

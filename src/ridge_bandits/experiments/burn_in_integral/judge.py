@@ -8,7 +8,7 @@ from ridge_bandits.evidence.statistics import Estimate, interval, resample, shar
 from ridge_bandits.evidence.sweeps import estimates, split
 from ridge_bandits.experiments.burn_in_integral import Settings, Tolerances
 from ridge_bandits.experiments.convex_burn_in.judge import promise_claim, shortest_table
-from ridge_bandits.model import theory
+from ridge_bandits.theory import paper
 
 
 def _noise_laws(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
@@ -44,7 +44,7 @@ def _noise_laws(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    integral = partial(theory.burn_in_integral, target=s.level)
+    integral = partial(paper.burn_in_integral, target=s.level)
     claim = partial(
         promise_claim,
         data,

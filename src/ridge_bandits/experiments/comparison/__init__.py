@@ -1,8 +1,8 @@
 """Every learner on the same problems: burn-in and regret, with published constants and with tuned ones."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ridge_bandits.evidence.settings import (
     Block,
@@ -41,6 +41,12 @@ class Contest(Block):
 
 class Settings(Contest):
     links: Some[LinkText]
+
+    @model_validator(mode="after")
+    def _noise_suits_the_links(self) -> Self:
+        for link in self.links:
+            self.noise.on(link)
+        return self
 
 
 class Tolerances(Block):

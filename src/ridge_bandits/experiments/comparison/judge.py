@@ -9,7 +9,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate
 from ridge_bandits.evidence.sweeps import LAST_POINTS, Sweep, crossing, estimates, sweeps, tabulate
 from ridge_bandits.experiments.comparison import Contest, Settings, Tolerances
-from ridge_bandits.model.talk_bounds import lower_trajectory, upper_integral
+from ridge_bandits.theory.talk import lower_trajectory, upper_integral
 
 _ENTRY = ["link", "learner", "constants"]
 _MEASURES = {"estimate": "pulls", "actions": "action_pulls"}

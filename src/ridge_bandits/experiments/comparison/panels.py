@@ -45,7 +45,7 @@ def path_panel(ax: Axes, paths: pd.DataFrame, quantity: str, s: Contest) -> None
     title = f"{plots.plain(paths['link'].iloc[0])}, $d$ = {d}"
     if quantity == "regret":
         t = np.geomspace(min(d**2, s.horizons[-1]), s.horizons[-1], 2)
-        plots.guide(ax, t, d * s.noise.scale * np.sqrt(t), r"noise × $d\sqrt{T}$")
+        plots.guide(ax, t, d * s.noise.deviation(paths["link"].iloc[0]) * np.sqrt(t), r"noise × $d\sqrt{T}$")
         plots.finish(ax, "horizon $T$", "regret", title)
     else:
         plots.finish(ax, "pulls $t$", "correlation $m$", title, log="x")

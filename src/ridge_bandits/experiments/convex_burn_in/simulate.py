@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from ridge_bandits.engines.leap import merged
+from ridge_bandits.engines.planning import merged
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.search import least
 from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.convex_burn_in import Promise, Settings
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import named_schedule
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.named_schedules import named_schedule
+from ridge_bandits.sgd.schedules import Schedule
 
 _DOUBLINGS = 7  # of the stated length, each way
 

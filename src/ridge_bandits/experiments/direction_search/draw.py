@@ -34,13 +34,7 @@ def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
     bounds predict that they level off. Bars are 95% intervals.
     """
     figure, (search, whole) = plots.canvas(2)
-    _ratio(
-        search,
-        findings.tables["direction_search"],
-        "bound",
-        "pulls over the bound",
-        "direction search",
-    )
+    _ratio(search, findings.tables["direction_search"], "bound", "pulls over the bound", "direction search")
     plots.legend_below(figure, 3)
     plots.curves(whole, findings.tables["two_stage"], "horizon")
     plots.finish(whole, "dimension $d$", "regret over the bound", f"two stages, {plots.plain(s.links[0])}")

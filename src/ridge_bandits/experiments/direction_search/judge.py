@@ -9,8 +9,8 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate, interval, median, resample, share
 from ridge_bandits.evidence.sweeps import Sweep, estimates, exponents, split, sweeps, tabulate
 from ridge_bandits.experiments.direction_search import Settings, Tolerances
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.talk_bounds import formal_sum, upper_integral
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.theory.talk import formal_sum, upper_integral
 
 _TEST = ["link", "test"]
 

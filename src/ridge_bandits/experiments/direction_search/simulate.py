@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array, stream
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.search import least
 from ridge_bandits.experiments.direction_search import Settings
@@ -15,10 +16,9 @@ from ridge_bandits.learners.direction_search import DirectionSearch
 from ridge_bandits.learners.play import games, play
 from ridge_bandits.learners.reduced_search import reduced_search
 from ridge_bandits.learners.two_stage import TwoStage
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.noise import Noise
-from ridge_bandits.model.talk_bounds import upper_integral
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.theory.talk import upper_integral
 
 _SEARCHES = 10
 _DOUBLINGS = 12

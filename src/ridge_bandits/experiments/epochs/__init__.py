@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Runs, Share, Sorted
-from ridge_bandits.model.named_schedules import WARM_GAP
+from ridge_bandits.sgd.named_schedules import WARM_GAP
 
 
 class Lemma(Block):

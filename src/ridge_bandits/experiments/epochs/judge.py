@@ -8,7 +8,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import share
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split
 from ridge_bandits.experiments.epochs import Settings, Tolerances
-from ridge_bandits.model.named_schedules import named_schedule
+from ridge_bandits.sgd.named_schedules import named_schedule
 
 _STATEMENTS = {
     "3.1": r"An epoch takes $m$ from $1-\varepsilon$ to $1-\varepsilon/2$, inside the corridor of Figure 2.",

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.engines.simulation import Trace, trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.epochs import Settings
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.named_schedules import WARM_GAP, named_schedule
+from ridge_bandits.sgd.named_schedules import WARM_GAP, named_schedule
 
 
 def plan(s: Settings) -> Iterator[Point]:

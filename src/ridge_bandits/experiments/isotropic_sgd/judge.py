@@ -8,7 +8,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, interval
 from ridge_bandits.evidence.sweeps import Sweep, at_best, split, sweeps, tabulate
 from ridge_bandits.experiments.isotropic_sgd import Settings, Tolerances
-from ridge_bandits.model import sphere
+from ridge_bandits.problem import sphere
 
 _CURVE = ["actions", "p"]
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits._support import Array
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.isotropic_sgd import Settings
-from ridge_bandits.model.arguments import Array
 
 _GROUP = 32  # runs that give one time
 _MOST_RUNS = 3  # times `runs`, where they are cheap

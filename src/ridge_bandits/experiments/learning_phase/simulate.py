@@ -8,7 +8,7 @@ import pandas as pd
 from ridge_bandits.engines.simulation import simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.learning_phase import Settings
-from ridge_bandits.model.named_schedules import WARM_GAP
+from ridge_bandits.sgd.named_schedules import WARM_GAP
 
 
 def plan(s: Settings) -> Iterator[Point]:

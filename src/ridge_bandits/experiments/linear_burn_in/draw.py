@@ -4,7 +4,7 @@ from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.linear_burn_in import Settings
-from ridge_bandits.model.named_schedules import WARM_GAP
+from ridge_bandits.sgd.named_schedules import WARM_GAP
 
 
 def linear_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:

@@ -4,7 +4,7 @@ from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.experiments.linear_burn_in import Settings, Tolerances
-from ridge_bandits.model.named_schedules import WARM_GAP
+from ridge_bandits.sgd.named_schedules import WARM_GAP
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:

@@ -3,13 +3,13 @@ import math
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share
 from ridge_bandits.evidence.sweeps import Sweep, at_best, engines_agree, estimates, split, sweeps, tabulate
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.talk_bounds import upper_integral
+from ridge_bandits.theory.talk import upper_integral
 
 _LIFT = 2.0  # of the correlation 1/√d, that one iteration of the power method is asked for
 

@@ -10,7 +10,7 @@ from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.link_shapes import Settings
 from ridge_bandits.learners.play import games
 from ridge_bandits.learners.power_method import PowerMethod
-from ridge_bandits.model.talk_bounds import upper_integral
+from ridge_bandits.theory.talk import upper_integral
 
 _ITERATIONS = 10
 _CONTROL_POWER = 2.5

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.engines.anatomy import dissect
+from ridge_bandits.engines.single_steps import dissect
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.martingale_sum import Settings
-from ridge_bandits.model import theory
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import GAMMA0, SIGMA
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.named_schedules import GAMMA0, SIGMA
+from ridge_bandits.theory import paper
 
 
 def plan(s: Settings) -> Iterator[Point]:
@@ -20,7 +20,7 @@ def plan(s: Settings) -> Iterator[Point]:
 def sums(s: Settings, seed: int, eta: float) -> pd.DataFrame:
     """The largest |S|/boundary along each run, with C_se = C_mt = 1."""
     grid = np.linspace(-1, 1, 65)
-    drift = [theory.drift(s.link, s.d, m, SIGMA, eta) for m in grid]
+    drift = [paper.drift(s.link, s.d, m, SIGMA, eta) for m in grid]
     k = eta * SIGMA * as_link(s.link).derivative(math.sqrt(1 - GAMMA0))
     betas = {"1": 1.0, "1 - 5/T": 1 - 5 / s.steps, "2^(1/T)": 2 ** (1 / s.steps)}
     weights = {name: beta ** np.arange(s.steps) for name, beta in betas.items()}

@@ -3,7 +3,7 @@
 from pydantic import model_validator
 
 from ridge_bandits.evidence.settings import Block, Dim, Range, Runs, Share
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
 
 
 class Settings(Block):

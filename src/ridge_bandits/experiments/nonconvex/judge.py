@@ -5,8 +5,8 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.evidence.targets import Target
 from ridge_bandits.experiments.nonconvex import Settings, Tolerances
-from ridge_bandits.model import theory
-from ridge_bandits.model.talk_bounds import upper_integral
+from ridge_bandits.theory import paper
+from ridge_bandits.theory.talk import upper_integral
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -43,6 +43,6 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     ]
     table = tabulate(curves, "schedule")
     links = [s.link_with(1 / flatness) for flatness in table["flatness"]]
-    table["paper_integral"] = [theory.burn_in_integral(link, s.d, s.level) for link in links]
+    table["paper_integral"] = [paper.burn_in_integral(link, s.d, s.level) for link in links]
     table["talk_integral"] = [upper_integral(link, s.d, s.level) for link in links]
     return Findings(claims, {"nonconvex": table})

@@ -5,7 +5,7 @@ from typing import Any
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.nonconvex import Settings
-from ridge_bandits.model.named_schedules import SIGMA
+from ridge_bandits.sgd.named_schedules import SIGMA
 
 
 def plan(s: Settings) -> Iterator[Point]:

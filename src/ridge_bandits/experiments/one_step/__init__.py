@@ -15,7 +15,7 @@ from ridge_bandits.evidence.settings import (
     Some,
     Sorted,
 )
-from ridge_bandits.model.noise import LAWS
+from ridge_bandits.problem.noise import ADDITIVE
 
 
 class Settings(Block):
@@ -23,7 +23,7 @@ class Settings(Block):
     dims: Range[Dim]
     sigmas: Sorted[Share]
     correlations: Sorted[Share]
-    noises: Some[Literal[LAWS]]  # type: ignore[valid-type]
+    noises: Some[Literal[ADDITIVE]]  # type: ignore[valid-type]
     eta: Positive
     batches: Runs
     steps_per_batch: Count

@@ -5,14 +5,15 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, estimate, exponent, interval, resample
 from ridge_bandits.evidence.sweeps import estimates, split
 from ridge_bandits.experiments.one_step import Settings, Tolerances
-from ridge_bandits.model import theory
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.theory import paper
+from ridge_bandits.theory.assumptions import assumptions
 
 _CELL = ["link", "d", "sigma", "m"]
 _claim = partial(Claim, about="formula", figure="one_step")
@@ -27,12 +28,12 @@ def _ratios(rows: pd.DataFrame, s: Settings) -> pd.DataFrame:
     """One cell's measurements, each over what its lemma predicts with the constant left out."""
     text, d, sigma, m = rows[_CELL].iloc[0]
     link, c = as_link(text), math.sqrt(1 - sigma**2)
-    k, meets = _gain(text, sigma, s.eta), theory.assumptions(link)
+    k, meets = _gain(text, sigma, s.eta), assumptions(link)
     slopes = [link.derivative(c * m)] * meets["convex"].holds
     slopes += [link.derivative(np.linspace(1e-9, 1, 101)).min()] * meets["slope_bounded_below"].holds
     applies = slopes and meets["monotone"].holds and not link.even
     return rows.assign(
-        identity=rows["drift"] / theory.drift(link, d, m, sigma, s.eta),
+        identity=rows["drift"] / paper.drift(link, d, m, sigma, s.eta),
         c_dr=rows["drift"] / (k * sigma * (1 - m**2) / d * max(slopes)) if applies else math.nan,
         C_se=rows["psi1"] / (k * math.sqrt((1 - m**2) / d)),
     )

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from ridge_bandits.engines.anatomy import dissect
+from ridge_bandits._support import Array
+from ridge_bandits.engines.single_steps import dissect
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.one_step import Settings
-from ridge_bandits.model.arguments import Array
 
 
 def plan(s: Settings) -> Iterator[Point]:

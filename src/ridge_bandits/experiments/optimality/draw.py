@@ -5,7 +5,7 @@ from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.optimality import Settings
-from ridge_bandits.model import theory
+from ridge_bandits.theory import paper
 
 
 def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
@@ -21,7 +21,7 @@ def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
         plots.points(ax, best, "d", label="best schedule")
         if goal == "exploration":
             limits = [
-                min(theory.fisher_limit(s.link, d, sigma) for sigma in np.linspace(0.05, 0.95, 91)) / d**2
+                min(paper.fisher_limit(s.link, d, sigma) for sigma in np.linspace(0.05, 0.95, 91)) / d**2
                 for d in best["d"]
             ]
             plots.guide(ax, best["d"], limits, "Fisher limit at the best σ")

@@ -8,8 +8,8 @@ import pandas as pd
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.optimality import Settings
-from ridge_bandits.model.named_schedules import WARM_GAP, named_schedule
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.sgd.named_schedules import WARM_GAP, named_schedule
+from ridge_bandits.sgd.schedules import Schedule
 
 _THEOREMS_DECAYS = {"exploration": (1.0, 0.0), "regret": (0.5, 0.5)}
 _SHAPE = ["eta_decay", "sigma_decay", "eta_factor", "sigma_factor"]

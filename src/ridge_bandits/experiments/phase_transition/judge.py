@@ -4,12 +4,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
 from ridge_bandits.evidence.sweeps import engines_agree, estimates, split, sweeps
 from ridge_bandits.experiments.phase_transition import Settings, Tolerances
-from ridge_bandits.model.arguments import Array
 
 
 class _Curve:

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
 from ridge_bandits.engines.simulation import simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.phase_transition import Settings
-from ridge_bandits.model.arguments import Array
 
 
 def plan(s: Settings) -> Iterator[Point]:

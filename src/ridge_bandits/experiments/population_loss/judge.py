@@ -8,8 +8,8 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import share
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split
 from ridge_bandits.experiments.population_loss import Settings, Tolerances
-from ridge_bandits.model import sphere
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
 
 _NODES = 512
 

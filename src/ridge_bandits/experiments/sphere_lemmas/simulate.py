@@ -3,11 +3,11 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array, stream
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.sphere_lemmas import Settings
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
 
 CONVEX: dict[str, Callable[[Array], Array]] = {
     "t^2": np.square,

@@ -8,7 +8,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.sweeps import Sweep, split, sweeps, tabulate
 from ridge_bandits.evidence.targets import Target
 from ridge_bandits.experiments.stalls import Settings, Tolerances
-from ridge_bandits.model.talk_bounds import mean_square
+from ridge_bandits.theory.talk import mean_square
 
 
 def _over_the_information_bound(p: int, runs: pd.DataFrame) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits._support import Array, stream
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.stalls import Settings
 from ridge_bandits.learners.burn_in import of_estimate
@@ -13,11 +14,10 @@ from ridge_bandits.learners.hard_settings import finite_arms_search, oracle_roun
 from ridge_bandits.learners.ids import InformationDirected
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.noise import Noise
-from ridge_bandits.model.talk_bounds import mean_square
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.theory.talk import mean_square
 
 _SPARE_ARMS = 200  # they lengthen a short horizon, as one censored run would leave the mean without a value
 _HORIZON = 20  # times the bound, after which a run is censored

@@ -7,25 +7,24 @@ from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.comparison.judge import contest_tables
 from ridge_bandits.experiments.study import Settings, Tolerances
-from ridge_bandits.model import talk_bounds, theory
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.theory import paper, talk
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     bounds = pd.DataFrame(
         {
             "d": d,
-            "paper_integral": theory.burn_in_integral(s.link, d, s.level),
-            "talk_upper": talk_bounds.upper_integral(s.link, d, s.level),
-            "talk_formal_sum": talk_bounds.formal_sum(s.link, d),
-            "talk_lower": talk_bounds.lower_integral(s.link, d, s.level),
-            "ucb_stall": talk_bounds.ucb_bound(s.link, d),
+            "paper_integral": paper.burn_in_integral(s.link, d, s.level),
+            "talk_upper": talk.upper_integral(s.link, d, s.level),
+            "talk_formal_sum": talk.formal_sum(s.link, d),
+            "talk_lower": talk.lower_integral(s.link, d, s.level),
+            "ucb_stall": talk.ucb_bound(s.link, d),
         }
         for d in s.dims
     )
-    bounds.iloc[:, 1:] *= (
-        s.noise.scale**2 or math.nan
-    )  # the bounds are for unit noise, and say nothing of none
+    # The bounds are for unit noise, and say nothing of none.
+    bounds.iloc[:, 1:] *= s.noise.deviation(s.link) ** 2 or math.nan
     tables = contest_tables(data["contest"], s)
     paths = (
         data["contest"]

@@ -1,11 +1,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from ridge_bandits._support import Unsuited
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.comparison.simulate import contest_points
 from ridge_bandits.experiments.study import Settings
-from ridge_bandits.model.arguments import Unsuited
-from ridge_bandits.model.noise import Noise
 from ridge_bandits.tuning.tune import tune
 
 
@@ -16,15 +15,7 @@ def plan(s: Settings) -> Iterator[Point]:
 
 def tuned(s: Settings, seed: int, d: int) -> dict[str, Any]:
     try:
-        schedule = tune(
-            s.link,
-            d,
-            s.target,
-            s.confidence,
-            seed,
-            noise=Noise(s.noise.law, s.noise.scale),
-            progress=False,
-        )
+        schedule = tune(s.link, d, s.target, s.confidence, seed, noise=s.noise.on(s.link), progress=False)
     except Unsuited as refusal:
         return {"refusal": [str(refusal)]}
     return {"steps": schedule.steps, "eta": schedule.eta, "sigma": schedule.sigma}

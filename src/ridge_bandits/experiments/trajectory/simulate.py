@@ -7,7 +7,7 @@ import pandas as pd
 from ridge_bandits.engines.simulation import simulate, trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.trajectory import Settings
-from ridge_bandits.model.schedules import Schedule
+from ridge_bandits.sgd.schedules import Schedule
 
 
 def plan(s: Settings) -> Iterator[Point]:

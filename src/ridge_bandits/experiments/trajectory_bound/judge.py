@@ -9,7 +9,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, estimate, median
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.experiments.trajectory_bound import Settings, Tolerances
-from ridge_bandits.model.talk_bounds import lower_arrival, lower_integral
+from ridge_bandits.theory.talk import lower_arrival, lower_integral
 
 Bound = Callable[[str, int], float]  # of the link and d
 _FIXED_POINT_STEPS = 6

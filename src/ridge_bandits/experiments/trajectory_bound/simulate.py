@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ridge_bandits._support import Array, stream
 from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.trajectory_bound import Settings
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.links import Link, as_link
-from ridge_bandits.model.noise import Noise
-from ridge_bandits.model.talk_bounds import lower_integral
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link, as_link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.theory.talk import lower_integral
 
 _HORIZON = 100  # times the lower integral and log d, after which a run is censored
 _LOPSIDED_ROUNDS = 3  # times d, likewise

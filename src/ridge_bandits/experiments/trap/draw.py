@@ -5,7 +5,7 @@ from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.trap import Settings
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
 
 
 def trap(data: Results, s: Settings, findings: Findings) -> Figure:

@@ -9,11 +9,11 @@ import pandas as pd
 from ridge_bandits.engines.simulation import first_passage, simulate, trace
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.tuning import Settings
-from ridge_bandits.model.adaptive import adaptive_table
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import named_schedule
-from ridge_bandits.model.schedules import Schedule
-from ridge_bandits.model.theory import burn_in_integral
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.adaptive import adaptive_table
+from ridge_bandits.sgd.named_schedules import named_schedule
+from ridge_bandits.sgd.schedules import Schedule
+from ridge_bandits.theory.paper import burn_in_integral
 from ridge_bandits.tuning.tune import tune
 
 _DRAWN = 200

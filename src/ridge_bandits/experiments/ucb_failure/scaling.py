@@ -10,7 +10,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval
 from ridge_bandits.evidence.sweeps import Sweep, estimates, sweeps, tabulate
 from ridge_bandits.experiments.ucb_failure import Power, Settings, Tolerances, width
-from ridge_bandits.model.talk_bounds import mean_square
+from ridge_bandits.theory.talk import mean_square
 
 _QUIET = "noise² and β divided by d"
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array
+from ridge_bandits.engines.burn_in import burn_in_trace, fine_times, of_actions, of_estimate
 from ridge_bandits.engines.procedure import tested_then_traced
-from ridge_bandits.engines.settling import burn_in_trace, fine_times, of_actions, of_estimate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.ucb_failure import Power, Settings
 from ridge_bandits.learners.audit import audited_burn_in
@@ -16,9 +17,8 @@ from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
 from ridge_bandits.learners.ucb import EluderUCB
-from ridge_bandits.model.arguments import Array
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import named_schedule
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.named_schedules import named_schedule
 
 _ALL_RUNS_UP_TO = 64  # beyond this d a run costs more and varies less, so runs fall as 1/d
 _ADAPTIVE_HORIZON = 16  # times the other learners', over d

@@ -8,7 +8,7 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, interval, resample
 from ridge_bandits.evidence.sweeps import split, sweeps, tabulate
 from ridge_bandits.experiments.warm_start import Settings, Tolerances
-from ridge_bandits.model.links import as_link
+from ridge_bandits.problem.links import as_link
 
 # The exponents of T and of d. With n = d√T rounds, d²/n is d/√T.
 _PREDICTED = {"regret": (0.5, 1), "squared_error": (-0.5, 1)}

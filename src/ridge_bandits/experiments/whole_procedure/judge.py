@@ -10,9 +10,9 @@ from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, quantile, share
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, exponents, split, sweeps, tabulate
 from ridge_bandits.experiments.whole_procedure import Settings, Tolerances
-from ridge_bandits.model import theory
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import WARM_GAP
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.sgd.named_schedules import WARM_GAP
+from ridge_bandits.theory import paper
 
 
 def _stated_cost(link: str, d: int) -> float:
@@ -21,7 +21,7 @@ def _stated_cost(link: str, d: int) -> float:
 
 def _initial_test(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
     by_role, target = split(rows[rows["d"] >= tolerances.fit_from], "role"), near(0, tolerances.exponent)
-    dominated = exponents(by_role["real"], "link", over=theory.burn_in_integral)
+    dominated = exponents(by_role["real"], "link", over=paper.burn_in_integral)
     return Claim(
         id="cor1.7.initial-test",
         source="paper, Corollary 1.7",
@@ -51,7 +51,7 @@ def _over_the_bound(rows: pd.DataFrame) -> pd.DataFrame:
     stricter.
     """
     d, explores = rows["d"].astype(float), rows["goal"] == "exploration"
-    integral = rows.groupby(["link", "d"])["d"].transform(lambda own: theory.burn_in_integral(*own.name))
+    integral = rows.groupby(["link", "d"])["d"].transform(lambda own: paper.burn_in_integral(*own.name))
     learning = (d**2 / rows["gap"]).where(explores, d * np.sqrt(rows["t"]))
     cost = rows["t"].where(rows["gap"] <= WARM_GAP, math.inf).where(explores, rows["regret"])
     return rows.assign(ratio=cost / (integral + learning * (rows["horizon"] != "after burn-in")))

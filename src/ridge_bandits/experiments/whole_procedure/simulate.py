@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ridge_bandits._support import Array, stream
 from ridge_bandits.engines.procedure import acceptance_threshold, tested_then_traced, whole_schedule
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.search import least
 from ridge_bandits.experiments.whole_procedure import Settings
-from ridge_bandits.model import sphere
-from ridge_bandits.model.arguments import Array, stream
-from ridge_bandits.model.links import as_link
-from ridge_bandits.model.named_schedules import named_schedule
-from ridge_bandits.model.noise import Noise
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.noise import Noise
+from ridge_bandits.sgd.named_schedules import named_schedule
 
 _DOUBLINGS = 20
 

@@ -1,1 +1,0 @@
-"""The problem itself: links, noise, the sphere, schedules and what theory predicts."""

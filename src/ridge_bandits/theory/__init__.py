@@ -1,0 +1,1 @@
+"""The assumptions and formulas of the paper and of the talk."""
