@@ -154,8 +154,7 @@ def test_explore_then_commit_has_the_least_squares_error():
     table = rb.play(
         partial(rb.ExploreThenCommit, horizon=horizon), "x", d, horizon, 200, seed=0, m1=0.99, points=2
     )
-    # Each coordinate has variance d/(n·λ²). Of d - 1 directions, the one toward the start is known far
-    # better.
+    # Each coordinate has variance d/(n·λ²). Of d - 1 directions, the one toward the start is far surer.
     assert 2 * (1 - table.query("t > 0")["m"]).mean() == pytest.approx(
         (d - 2) * d / (d * horizon**0.5 * probe**2), rel=0.12
     )

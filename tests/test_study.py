@@ -2,10 +2,12 @@ import re
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 import ridge_bandits as rb
 from ridge_bandits.evidence.claims import Findings
 
+pytestmark = pytest.mark.xdist_group("study")
 QUICK = "study: {runs: 4, regret_runs: 2, own_runs: 2, own_rounds: 500, rounds: 500, horizons: [1e3, 1e6]}\n"
 HOW_TO = (Path(__file__).parents[1] / "docs" / "how-to.md").read_text()
 

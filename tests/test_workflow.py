@@ -1,6 +1,4 @@
-"""The workflow as users run it, on two quick experiments. The tests of a module share one copy of the
-project.
-"""
+"""The workflow as users run it, on two quick experiments. These tests share one copy of the project."""
 
 import os
 import re
@@ -17,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 import ridge_bandits as rb
 
+pytestmark = pytest.mark.xdist_group("workflow")
 QUICK = "experiments: [trajectory, sphere_lemmas]\ntrajectory: {runs: 256, runs_drawn: 8, eta: 2e-3}\n"
 
 

@@ -15,6 +15,7 @@ from ridge_bandits._compiler.decorators import OPTIONS, inlined, kernel
 from ridge_bandits._support import Array
 from ridge_bandits.problem.expression import X
 from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.overflow import as_exponentials
 
 _DOUBLES = types.CPointer(types.float64)
 
@@ -39,9 +40,7 @@ def _needs_libm(part: sympy.Expr) -> bool:
 
 @cache
 def _compiled(expression: sympy.Expr) -> Any:
-    expression = expression.replace(_needs_libm, lambda part: sympy.Function("power")(*part.args))
-    expression = expression.replace(sympy.cosh, lambda u: (sympy.exp(u) + sympy.exp(-u)) / 2)
-    expression = expression.replace(sympy.sinh, lambda u: (sympy.exp(u) - sympy.exp(-u)) / 2)
+    expression = as_exponentials(expression.replace(_needs_libm, lambda u: sympy.Function("power")(*u.args)))
     scalar = inlined(sympy.lambdify(X, expression, [_NAMESPACE, "math"], cse=True, docstring_limit=0))
 
     @numba.cfunc(types.void(_DOUBLES, _DOUBLES, types.intp), **OPTIONS)

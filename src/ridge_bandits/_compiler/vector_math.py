@@ -29,7 +29,8 @@ def _series(real: Any, coefficients: list[float]) -> Scalar:
 
 
 def _log(real: Any, integer: Any, terms: int) -> Scalar:
-    mantissa_bits, root_half = np.finfo(real).nmant, real(math.sqrt(0.5)).view(integer)
+    mantissa_bits = np.finfo(real).nmant
+    root_half = real(math.sqrt(0.5)).view(integer)
     atanh = _series(real, [2 / (2 * k + 1) for k in range(terms)])
 
     @inlined

@@ -38,9 +38,8 @@ def pull_count(name: str, value: Any) -> int:
 
 def real(name: str, value: Any, low: float, high: float = math.inf, *, strict: bool = False) -> float:
     """A finite number in [low, high], or in (low, high) if strict."""
-    if not (_is_number(value) and abs(value) < 1e308 and low <= value <= high) or (
-        strict and value in (low, high)
-    ):
+    finite = _is_number(value) and abs(value) < 1e308
+    if not (finite and (low < value < high if strict else low <= value <= high)):
         interval = f"({low:g}, {high:g})" if strict else f"[{low:g}, {high:g}]"
         raise ValueError(f"{name} must be a finite number in {interval}, not {value!r}")
     return float(value)

@@ -1,6 +1,4 @@
-"""What one would write without this project, for x³. They share no code with it, so they are fair
-baselines.
-"""
+"""What one would write without this project, for x³. They share no code with it."""
 
 import numba
 import numpy as np

@@ -112,20 +112,20 @@ def move_on(setup: Setup, block: RunBlock, i: int) -> None:
 @kernel
 def react(setup: Setup, block: RunBlock, log: Log, i: int, t: float, reached: float) -> None:
     """Run i has used up its stage, or its score has `reached` its trigger."""
-    stages, last = setup.stages, len(setup.stages) - 1
+    last = len(setup.stages) - 1
     while reached >= setup.levels[block.passed[i]]:
         log.passage[i, block.passed[i]] = t
         block.passed[i] += 1
     if setup.stop_at_last_level and block.passed[i] == len(setup.levels) - 1:
         block.finished[i] = True
-    while block.left[i] <= 0 or reached >= stages[block.stage[i]].until:
+    while block.left[i] <= 0 or reached >= setup.stages[block.stage[i]].until:
         if block.stage[i] == last and not setup.adaptive:
             break
         move_on(setup, block, i)
     if block.left[i] <= 0:  # the last stage goes on to the horizon
         block.left[i] = math.inf
         block.finished[i] |= setup.ends_with_stages
-    until = stages[block.stage[i]].until if block.stage[i] < last else math.inf
+    until = setup.stages[block.stage[i]].until if block.stage[i] < last else math.inf
     block.trigger[i] = min(until, setup.levels[block.passed[i]])
 
 

@@ -22,7 +22,8 @@ def fine_times(horizon: float) -> Array:
 
 def _first_held(t: Array, holds: Array, dipped: Array, d: int) -> int | None:
     """The first index that `holds`, and after which nothing has `dipped` until the level has been kept."""
-    dips, end = np.cumsum(dipped), np.searchsorted(t, held_until(t, d))
+    dips = np.cumsum(dipped)
+    end = np.searchsorted(t, held_until(t, d))
     kept = holds & (end < len(t)) & (dips[np.minimum(end, len(t) - 1)] == dips)
     return int(kept.argmax()) if kept.any() else None
 

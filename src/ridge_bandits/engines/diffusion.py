@@ -58,7 +58,8 @@ def to_pole(angle: float) -> float:
 @inlined
 def local_scale(p: Problem, block: RunBlock, i: int, angle: float) -> float:
     """How far the angle can move before the drift may look different."""
-    m, blur = math.cos(angle), 1 / math.sqrt(p.d)
+    m = math.cos(angle)
+    blur = 1 / math.sqrt(p.d)
     to_kink = max(smooth_for(p, block.c[i] * m), block.sigma[i] * blur, 1e-3 * blur)
     return min(to_pole(angle), max(abs(m), blur), 2 * to_kink)
 

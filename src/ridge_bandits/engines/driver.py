@@ -113,9 +113,9 @@ class Driver:
 
     def run(self) -> Trace:
         self._run_blocks()
-        link, grid = self.request.link, self.request.grid
-        self.records["regret"] += (link.best() - link.top) * grid  # the engines count it against f(1)
+        link = self.request.link
+        self.records["regret"] += (link.best() - link.top) * self.setup.grid  # engines count against f(1)
         stepper = "full" if self.request.engine == "full" else "exact"
         engine = "+".join([stepper] * (self.handover > 0) + ["leap"] * (self.problem is not None))
         as_asked = np.argsort(np.argsort(self.request.levels))
-        return Trace.of(grid, self.records, self.passage[:, as_asked], engine)
+        return Trace.of(self.setup.grid, self.records, self.passage[:, as_asked], engine)

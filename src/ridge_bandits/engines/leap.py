@@ -135,7 +135,8 @@ def _leap_to_horizon(lane: Lane, log: Log, t: float) -> bool:
             if pulls > _SETTLED / 2 * well.relaxation:
                 move = rest(well, pulls, block, i)
             else:
-                here, scale = motion(lane, angle), local_scale(p, block, i, angle)
+                here = motion(lane, angle)
+                scale = local_scale(p, block, i, angle)
                 stiffness = (here.drift - motion(lane, angle + 1e-3 * scale).drift) / (1e-3 * scale)
                 if not steering and leaps >= retry_at and _may_settle(here, stiffness, pulls):
                     well = well_at(lane, angle, here, stiffness, pulls)

@@ -21,7 +21,8 @@ def chained(run: Callable[[Request], Trace], request: Request, cuts: list[int]) 
     """`cuts` are the stages at which a new piece begins."""
     assert request.schedule is not None
     schedules = [request.schedule[first:last] for first, last in pairwise([0, *cuts, len(request.schedule)])]
-    grid, ends = request.grid, np.cumsum([schedule.pulls for schedule in schedules])
+    grid = request.grid
+    ends = np.cumsum([schedule.pulls for schedule in schedules])
     owners = np.searchsorted(ends, grid)
     owners[-1] = len(schedules) - 1  # a short last piece may vanish in the rounding of `ends`
     seeds = stream(request.seed, _PIECES_STREAM).integers(2**63, size=len(schedules))

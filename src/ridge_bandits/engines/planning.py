@@ -92,7 +92,8 @@ def _advice(request: Request, earliest: float, obstacle: str) -> str:
 
 def handover(request: Request, stages: Stages) -> float:
     """The time at which the leap engine takes over: 0 if it runs alone, the horizon if never."""
-    engine, horizon = request.engine, request.grid[-1]
+    engine = request.engine
+    horizon = request.grid[-1]
     earliest, obstacle = _earliest_leap(request, stages)
     if engine == "leap" and obstacle:
         raise Unsuited(f"engine 'leap' cannot run this: {obstacle}. Use engine='exact' or 'auto'")

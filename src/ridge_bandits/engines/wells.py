@@ -80,7 +80,8 @@ def well_at(lane: Lane, angle: float, here: Motion, stiffness: float, pulls: flo
 @fast_math
 def rest(well: Well, pulls: float, block: RunBlock, i: int) -> Move:
     """Stay in the well for many relaxation times."""
-    law, relaxations = well.law, pulls / well.relaxation
+    law = well.law
+    relaxations = pulls / well.relaxation
     mass = mean = square = 0.0
     chosen = 1
     for j in range(1, len(law) - 1):

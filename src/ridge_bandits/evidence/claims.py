@@ -1,6 +1,4 @@
-"""The rules of evidence. A claim names one check, and this module applies it: to the real runs, and to each
-control's own runs.
-"""
+"""The rules of evidence. A claim names one check, which is applied to the real runs and to each control's."""
 
 import json
 import math

@@ -134,9 +134,7 @@ def guide(ax: Axes, x: Any, y: Any, label: str | None = None, series: int = 0) -
 def power_guide(
     ax: Axes, table: pd.DataFrame, power: float, label: str, x: str = "d", series: int = 0
 ) -> None:
-    """A line of the predicted slope, through the table's last finite point, or just below a long line
-    of data.
-    """
+    """A line of the predicted slope, through the last finite point, or just below a long line of data."""
     finite = table[np.isfinite(table["value"])].sort_values(x)
     if len(finite):
         xs = finite[x].to_numpy(float)[[0, -1]]

@@ -17,9 +17,7 @@ class Point:
         self.measure, self.labels, self.part = measure, labels, measure.__name__
 
     def seed(self, experiment: str, seed: int) -> int:
-        """From the names that its result file shows. So adding a point changes no other, and moving code
-        changes none.
-        """
+        """From the names in its result file. So neither adding a point nor moving code changes it."""
         identity = json.dumps([seed, experiment, self.part, self.labels], sort_keys=True)
         return int.from_bytes(hashlib.sha256(identity.encode()).digest()[:8])
 

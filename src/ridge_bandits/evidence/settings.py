@@ -81,9 +81,7 @@ Range = Annotated[Sorted[Item], AfterValidator(_at_least_two)]
 
 
 class Reach(Block):
-    """The dimensions that each engine runs. Leap's points count only if it agrees with exact where
-    both ran.
-    """
+    """The dimensions that each engine runs. Leap's count only if it agrees with exact where both ran."""
 
     exact: Sorted[Dim]
     leap: Range[Dim]

@@ -36,7 +36,7 @@ def audited_burn_in(bandit: Bandit, learner: EluderUCB, horizon: float, level: f
                 fit = learner.theta
                 sets.append((t, learner.gap(bandit.theta_star)))
             if learner.lean and t + pulls > next_look:
-                bound_at = min(bound_at, t)
+                bound_at = min(bound_at, float(t))
                 live = learner.confidence_set(learner.history.size).gaps(action[None])[0]
                 if next_look:  # the first is always one that the learner checked itself
                     looks.append((t, learner.gap(action) <= learner.beta, live <= learner.beta))
@@ -45,12 +45,6 @@ def audited_burn_in(bandit: Bandit, learner: EluderUCB, horizon: float, level: f
 
     pulls = float(of_actions(bandit, learner, watched(), level))
     looks = [look for look in looks if look[0] <= pulls]
-    return Audit(
-        pulls,
-        needed=max(gap for start, gap in sets if start <= pulls),
-        beta=learner.beta,
-        bound_at=float(min(bound_at, pulls)),
-        checked=len(looks),
-        in_own_set=sum(own for _, own, _ in looks),
-        in_live_set=sum(live for *_, live in looks),
-    )
+    needed = max(gap for start, gap in sets if start <= pulls)
+    in_own_set, in_live_set = sum(own for _, own, _ in looks), sum(live for *_, live in looks)
+    return Audit(pulls, needed, learner.beta, min(bound_at, pulls), len(looks), in_own_set, in_live_set)

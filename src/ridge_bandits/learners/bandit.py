@@ -16,7 +16,6 @@ from ridge_bandits.learners.protocol import Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
-from ridge_bandits.sgd.step import inner
 
 _SLACK = 1e-6  # lets a float32 unit vector pass
 Round = tuple[int, int, float, Array]  # a batch's start time, its pulls, its regret per pull, and its action
@@ -30,11 +29,6 @@ def _payoff(f: int, radius: float, direction: Array, action: Array) -> float:
         x[0] += radius * direction[i] * action[i]
     apply(f, x, x)
     return x[0]
-
-
-@kernel
-def _squared_norm(vector: Array) -> float:
-    return inner(vector, vector)
 
 
 class Bandit:
@@ -102,11 +96,12 @@ class Bandit:
 
     def ask(self, learner: Player) -> tuple[Array, int, float]:
         """The learner's next action and pulls, checked, and the action's mean reward."""
-        answer, name = learner.ask(), type(learner).__name__
+        name = type(learner).__name__
+        answer = learner.ask()
         if not (isinstance(answer, tuple | list) and len(answer) == 2):
             raise ValueError(f"{name}.ask() must return (action, pulls), not {type(answer).__name__}")
         action, pulls = self._vector(learner, "action", answer[0]), answer[1]
-        if not (square := _squared_norm(action)) <= 1 + _SLACK:
+        if not (square := action.dot(action)) <= 1 + _SLACK:
             raise ValueError(f"{name}'s action must be finite and in the unit ball, not {square**0.5:g} long")
         if type(pulls) is not int or pulls < 1:
             pulls = check.whole(f"{name}'s pulls", pulls, 1, check.MAX_PULLS)

@@ -14,6 +14,12 @@ def capacity(d: int) -> int:
     return max(int(_BYTES / (4 * d + 16)), 8 * d)
 
 
+def _longer(full: np.ndarray) -> np.ndarray:
+    longer = np.zeros((int(_GROWTH * len(full)) + 16, *full.shape[1:]), full.dtype)
+    longer[: len(full)] = full
+    return longer
+
+
 class History(Stateful, kind="History"):
     SAVED_NAMES = saved("size _actions _pulls _means")
 
@@ -41,21 +47,12 @@ class History(Stateful, kind="History"):
 
     def add(self, action: Array, pulls: float, mean_reward: float) -> None:
         if self.size == len(self._pulls):
-            self._grow()
+            self._actions = _longer(self._actions)
+            self._pulls, self._means = _longer(self._pulls), _longer(self._means)
         self._actions[self.size] = action
         self._pulls[self.size] = pulls
         self._means[self.size] = mean_reward
         self.size += 1
-
-    def _grow(self) -> None:
-        def longer(old: np.ndarray) -> np.ndarray:
-            new = np.zeros((int(_GROWTH * self.size) + 16, *old.shape[1:]), old.dtype)
-            new[: self.size] = old
-            return new
-
-        self._actions = longer(self._actions)
-        self._pulls = longer(self._pulls)
-        self._means = longer(self._means)
 
     def forget_if_full(self) -> None:
         """Drop the oldest eighth. Batches lengthen with time, so those hold few of the pulls."""

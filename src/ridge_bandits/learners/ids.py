@@ -91,7 +91,8 @@ class InformationDirected(Learner, kind="InformationDirected"):
             taken = self.rng.exponential(size=count) > fit - new_fit
             particles[taken], fit[taken] = moved[taken], new_fit[taken]
             self._stride = min(self._stride * math.exp(taken.mean() - 0.3), 3.0)
-        self._particles, self._log_weights = particles, np.zeros(count)
+        self._particles = particles
+        self._log_weights = np.zeros(count)
 
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
         self._actions = np.vstack([self._actions, action])

@@ -82,7 +82,8 @@ class LeastSquares(Learner, kind="LeastSquares"):
         if not len(self._planned):
             self._batch = self.batch_length()
             self._planned = self.plan()
-        action, self._planned = self._planned[0], self._planned[1:]
+        action = self._planned[0]
+        self._planned = self._planned[1:]
         return action, self._batch
 
     def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:

@@ -49,7 +49,8 @@ def games(
     """A bandit and its learner for each run. Run i is the same whatever the number of runs."""
     if not callable(factory):
         raise ValueError(f"factory must be a class or function that takes link, d and seed, not {factory!r}")
-    link, seed = as_link(link), check.seed(seed)
+    link = as_link(link)
+    seed = check.seed(seed)
     for run in tqdm(range(check.runs(runs)), unit="run", delay=5, leave=False):
         given = dict(link=link, d=d, rng=stream(seed, run, 0), noise=noise, radius=radius)
         if not (callable(bandit) and isinstance(built := bandit(**given), Bandit)):
@@ -98,7 +99,8 @@ def play(
     Each run's bandit is `bandit(link=, d=, rng=, noise=, radius=)`, where `radius` is the norm of θ*. `m1`
     hands the learner a `start` of that correlation. After `max_rounds` batches a run's rows are NaN.
     """
-    horizon, runs = check.pull_count("horizon", horizon), check.runs(runs)
+    horizon = check.pull_count("horizon", horizon)
+    runs = check.runs(runs)
     grid = time_grid(float(horizon), points, runs)
     m, regret = np.empty((2, runs, len(grid)))
     played = games(factory, link, d, runs, seed, bandit=bandit, noise=noise, m1=m1, radius=radius)
@@ -130,7 +132,8 @@ def burn_in(
     correlation of the last tenth of the pulls, which is what regret depends on.
     """
     level = check.real("level", level, -1, 1)
-    horizon, most = check.pull_count("horizon", horizon), _limit(max_rounds)
+    horizon = check.pull_count("horizon", horizon)
+    most = _limit(max_rounds)
     settles = MEASURES[check.choice("measure", measure, MEASURES)]
     played = games(factory, link, d, runs, seed, bandit=bandit, noise=noise, m1=m1, radius=radius)
     found = [settles(own, learner, own.rounds(learner, horizon, most), level) for own, learner in played]

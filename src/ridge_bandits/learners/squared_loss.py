@@ -51,7 +51,8 @@ def loss_at(data: Data, theta: Array, descent: Array) -> tuple[float, float]:
     Writes half the negative gradient to `descent`.
     """
     x, value, slope = np.zeros(_CHUNK), np.empty(_CHUNK), np.empty(_CHUNK)
-    rounded, partial = theta.astype(np.float32), np.empty(len(theta), np.float32)
+    rounded = theta.astype(np.float32)
+    partial = np.empty(len(theta), np.float32)
     loss = curvature = 0.0
     descent[:] = 0.0
     for first in range(0, len(data.pulls), _CHUNK):

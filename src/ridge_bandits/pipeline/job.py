@@ -4,6 +4,7 @@ It calls a function of the package, obeys its thread count, keeps a log, and lea
 The function may return files that it wrote beside the rule's outputs.
 """
 
+import gc
 import json
 import os
 import sys
@@ -39,4 +40,7 @@ def run(log: str, threads: int, function: str, arguments: list[Any], files: list
 
 
 if __name__ == "__main__":
+    # Searching the libraries' objects for garbage, as they load and again at exit, is a third of a short job.
+    gc.set_threshold(100_000)
     run(sys.argv[1], int(sys.argv[2]), *json.loads(sys.argv[3]))
+    gc.freeze()

@@ -1,6 +1,4 @@
-"""A config as it was typed. YAML and Snakemake turn 1.10 into 1.1, 2024_01 into 202401 and 4:00:00 into
-14400.
-"""
+"""A config as it was typed. YAML and Snakemake turn 1.10 into 1.1, and 4:00:00 into 14400."""
 
 from collections.abc import Iterable
 from pathlib import Path

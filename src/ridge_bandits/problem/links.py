@@ -70,7 +70,8 @@ class Link:
         crossings = _all_crossings(self._switches(), self._probes)
         self._require_finite(np.append(crossings, centres))
         self.kinks: Array = np.unique(crossings[0].round(14))
-        values, probed = self(GRID), self(np.append(self._probes, crossings))
+        values = self(GRID)
+        probed = self(np.append(self._probes, crossings))
         self.bounds = float(probed.min()), float(probed.max())
         self.range = float(np.ptp(values))
         self.even = bool(self.range > 0 and np.abs(values - values[::-1]).max() <= 1e-12 * self.range)
@@ -132,7 +133,8 @@ class Link:
         return {part.args[0] for part in rough if part.args[0].diff(X) != 0}
 
     def _require_finite(self, suspects: Array) -> None:
-        x, width = np.concatenate([GRID, suspects]), GRID[1] - GRID[0]
+        x = np.concatenate([GRID, suspects])
+        width = GRID[1] - GRID[0]
         for _ in range(7):  # zoom in on the largest value, to find a pole between grid points
             size = np.nan_to_num(np.abs(self(x)), nan=np.inf)
             worst = float(np.clip(x[size.argmax()], -1, 1))

@@ -63,7 +63,8 @@ class Noise:
 
     def heard(self, mean: Any, pulls: float, rng: np.random.Generator) -> Any:
         """The mean reward of a batch, or of one batch for each of an array of means, at a bounded cost."""
-        law, shape = LAWS[self.law], getattr(mean, "shape", ())
+        law = LAWS[self.law]
+        shape = getattr(mean, "shape", ())
         if pulls > law.largest_batch:
             deviation = law.variance(mean, self.scale) ** 0.5
             return mean + deviation * rng.standard_normal(shape or None) / math.sqrt(pulls)

@@ -11,7 +11,7 @@ _LARGEST_EXPONENT = 100  # a derivative may square the exponential, and more
 _MOST_REWRITES = 4  # each doubles the expression
 
 
-def _as_exponentials(expression: Expr) -> Expr:
+def as_exponentials(expression: Expr) -> Expr:
     expression = expression.replace(sympy.cosh, lambda u: (exp(u) + exp(-u)) / 2)
     expression = expression.replace(sympy.sinh, lambda u: (exp(u) - exp(-u)) / 2)
     return expression.replace(
@@ -35,7 +35,7 @@ def _divided_through(expression: Expr, large: Expr) -> Expr:
 
 def without_overflow(expression: Expr, largest: Callable[[Expr], float]) -> Expr | None:
     """`largest` gives an expression's maximum on [-1, 1]. It is None for a link in no danger."""
-    rewritten = _as_exponentials(expression)
+    rewritten = as_exponentials(expression)
     exponentials = sorted(rewritten.atoms(sympy.exp), key=sympy.default_sort_key)
     large = [part for part in exponentials if largest(part.args[0]) > _LARGEST_EXPONENT]
     for part in large[:_MOST_REWRITES]:

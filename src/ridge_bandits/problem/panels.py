@@ -40,7 +40,8 @@ def _unresolved(f: Callable[[Array], Array], low: Array, high: Array, probes: Ar
 
 def edges_of(f: Callable[[Array], Array], kinks: Array, probes: Array) -> Array:
     """The polynomials must match at `probes` too, lest a narrow bump hide between their nodes."""
-    edges, size = np.unique([-1.0, *kinks, 1.0]), float(np.abs(f(probes)).max())
+    edges = np.unique([-1.0, *kinks, 1.0])
+    size = float(np.abs(f(probes)).max())
     low, high = edges[:-1], edges[1:]
     while (rough := _unresolved(f, low, high, probes, size)).any():
         middle = (low + high)[rough] / 2

@@ -54,7 +54,8 @@ def _compares(tokens: list[str]) -> bool:
 
 def _spelt_out(tokens: list[str], names: Collection[str]) -> list[str]:
     """With each bar read as abs or as `or`, and a mark at each product without a sign."""
-    spelt, after_value = [""], False
+    spelt = [""]
+    after_value = False
     bars = [0]  # how many are open, inside each open bracket
     could_reopen = [False]  # whether a bar that closed there could have opened instead
     for index, token in enumerate(tokens):
@@ -66,14 +67,16 @@ def _spelt_out(tokens: list[str], names: Collection[str]) -> list[str]:
         elif token == ",":
             could_reopen[-1] = False
         elif token == "|" and after_value and bars[-1]:
-            token, bars[-1] = ")", bars[-1] - 1
+            token = ")"
+            bars[-1] = bars[-1] - 1
             could_reopen[-1] |= _starts_a_value(rest[0])
         elif token == "|" and after_value and (_compares(rest) or (spelt[-1], rest[0]) == (")", "(")):
             token = "or"
         elif token == "|":
             if after_value and could_reopen[-1]:
                 raise ValueError("its bars pair up in two ways. Write abs( ), as in abs(2*abs(x) - 1)")
-            token, bars[-1] = "abs(", bars[-1] + 1
+            token = "abs("
+            bars[-1] = bars[-1] + 1
         if after_value and _starts_a_value(token) and not _is_number(token):
             spelt.append(_UNSPOKEN)
         spelt.append(token)

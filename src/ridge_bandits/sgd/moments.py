@@ -173,7 +173,8 @@ def drift_and_variance(step: Moments, angle: float, k: float) -> tuple[float, fl
 
 @kernel
 def _moments_over(p: Problem, angle: Array, sigma: Array, value: Array) -> Array:
-    table, work = np.empty((4, len(angle))), workspace(p)
+    table = np.empty((4, len(angle)))
+    work = workspace(p)
     for i in range(len(angle)):
         table[0, i], table[1, i], table[2, i], table[3, i] = moments(p, angle[i], sigma[i], value[i], work)
     return table

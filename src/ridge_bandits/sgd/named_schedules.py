@@ -26,10 +26,6 @@ def rising_slope(link: Link, x: Any) -> Any:
     return slope
 
 
-def _halving_gaps(epsilon: float, epochs: int) -> Array:
-    return epsilon * 0.5 ** np.arange(epochs)
-
-
 def lemma_3_1(
     _: Slope,
     d: int,
@@ -40,7 +36,7 @@ def lemma_3_1(
     iota: float = 1,
 ) -> Schedule:
     """Pure exploration: each epoch halves the gap ε = 1 - m."""
-    eta = c * _halving_gaps(epsilon, epochs) / (d * iota)
+    eta = c * epsilon / 2.0 ** np.arange(epochs) / (d * iota)
     return Schedule.from_arrays(C * d / eta, eta, SIGMA)
 
 
@@ -54,7 +50,7 @@ def lemma_3_2(
     iota: float = 1,
 ) -> Schedule:
     """Regret minimisation: as Lemma 3.1, with σ² = ε."""
-    gaps = _halving_gaps(epsilon, epochs)
+    gaps = epsilon / 2.0 ** np.arange(epochs)
     eta = c * gaps / (d * iota)
     return Schedule.from_arrays(C * d / (eta * gaps), eta, np.sqrt(gaps))
 

@@ -30,7 +30,8 @@ def stage_table(schedule: Schedule, link: Link) -> Stages:
 @kernel
 def next_stage(stages: Stages, adaptive: bool, position: float, surplus: float) -> tuple[float, int]:
     """The position on the table, and its row, after a stage whose rewards beat the expected by `surplus`."""
-    last, stage = len(stages) - 1, stages[int(position + 0.5)]
+    last = len(stages) - 1
+    stage = stages[int(position + 0.5)]
     if not adaptive:
         position = min(position + 1, last)
     elif position == 0:  # row 0 has measured how good the start is

@@ -20,7 +20,8 @@ def explore(theta: Array, sigma: float, action: Array) -> None:
     overlap = inner(theta, action)
     for i in range(len(theta)):
         action[i] -= overlap * theta[i]
-    c, scale = math.sqrt(1 - sigma * sigma), sigma / math.sqrt(inner(action, action))
+    c = math.sqrt(1 - sigma * sigma)
+    scale = sigma / math.sqrt(inner(action, action))
     for i in range(len(theta)):
         action[i] = c * theta[i] + scale * action[i]
 

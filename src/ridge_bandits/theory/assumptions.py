@@ -6,11 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ridge_bandits._support import Array
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.sgd.named_schedules import GAMMA0
 
 _ROUNDING = 1e-9
 _HAIR = 1e-12
+_STATEMENTS = {
+    "bounded": "Assumption 1.2(1): |f| ≤ 1",
+    "monotone": "Assumption 1.2(1): f never falls, or is even and never falls on [0, 1]",
+    "locally_linear": f"Assumption 1.2(2): f' is positive and bounded on [{1 - GAMMA0:g}, 1]",
+    "slope_bounded_below": "Assumption 1.4: f' ≥ c₀ > 0 on [0, 1]",
+    "convex": "Assumption 1.5: f is convex on [0, 1]",
+}
 
 
 class Assumption(NamedTuple):
@@ -57,6 +65,10 @@ def slope_range(link: Link, low: float, high: float) -> tuple[float, float]:
     return float(min([least, *leaps])), float(max([greatest, *leaps]))
 
 
+def _first(fault: str, points: Array) -> str:
+    return f"{fault} at x = {points[0]:.3g}" if len(points) else ""
+
+
 def assumptions(link: str | Link) -> dict[str, Assumption]:
     """The theorems need `bounded`, `monotone`, `locally_linear`, and `slope_bounded_below` or `convex`."""
     link = as_link(link)
@@ -71,37 +83,13 @@ def assumptions(link: str | Link) -> dict[str, Assumption]:
     bends[np.searchsorted(positive, [at for at in link.jumps if 0 < at < 1])] = True
     bends[0] = 0 in link.jumps and link(_HAIR) > link(0.0) + 1e3 * slack
     flattest, _ = slope_range(link, 0, 1)
+    flattest *= abs(flattest) > slack
     least, greatest = slope_range(link, 1 - GAMMA0, 1)
-    found = [
-        Assumption(
-            "bounded",
-            "Assumption 1.2(1): |f| ≤ 1",
-            bool(largest <= 1 + _ROUNDING),
-            f"the largest |f| is {largest:.3g}",
-        ),
-        Assumption(
-            "monotone",
-            "Assumption 1.2(1): f never falls, or is even and never falls on [0, 1]",
-            not falls.any(),
-            f"it falls at x = {rising[falls.argmax()]:.3g}" if falls.any() else "it is even" * link.even,
-        ),
-        Assumption(
-            "locally_linear",
-            f"Assumption 1.2(2): f' is positive and bounded on [{1 - GAMMA0:g}, 1]",
-            slack < least <= greatest < math.inf,
-            f"there f' runs from {least:.3g} to {greatest:.3g}",
-        ),
-        Assumption(
-            "slope_bounded_below",
-            "Assumption 1.4: f' ≥ c₀ > 0 on [0, 1]",
-            flattest > slack,
-            f"the least f' is {flattest * (abs(flattest) > slack):z.3g}",
-        ),
-        Assumption(
-            "convex",
-            "Assumption 1.5: f is convex on [0, 1]",
-            not bends.any(),
-            f"it bends down at x = {positive[bends.argmax()]:.3g}" if bends.any() else "",
-        ),
-    ]
-    return {assumption.name: assumption for assumption in found}
+    found = {
+        "bounded": (largest <= 1 + _ROUNDING, f"the largest |f| is {largest:.3g}"),
+        "monotone": (not falls.any(), _first("it falls", rising[falls]) or "it is even" * link.even),
+        "locally_linear": (slack < least <= greatest < math.inf, f"f' is {least:.3g} to {greatest:.3g}"),
+        "slope_bounded_below": (flattest > slack, f"the least f' is {flattest:z.3g}"),
+        "convex": (not bends.any(), _first("it bends down", positive[bends])),
+    }
+    return {name: Assumption(name, _STATEMENTS[name], bool(met), why) for name, (met, why) in found.items()}

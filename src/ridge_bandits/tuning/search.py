@@ -112,21 +112,14 @@ class Search:
             log_ks = log_k - 4, min(log_k + 4, math.log(largest_k))
             bounds += [(max(log_steps - 8, 0), log_steps + 4), log_ks, tilts]
 
-        def keep_if_better(x: Array) -> None:
+        def keep(x: Array) -> None:
             tick()
             if miss(x.tobytes()) <= 1.02 * allowed_miss and log_length(x)[0] < log_length(self.plan)[0]:
                 self.plan = x.reshape(shape).copy()
 
-        optimize.minimize(
-            log_length,
-            self.plan.ravel(),
-            jac=True,
-            method="SLSQP",
-            bounds=bounds,
-            constraints={"type": "ineq", "fun": slack, "jac": slack_gradient},
-            callback=keep_if_better,
-            options={"maxiter": _ITERATIONS, "ftol": 1e-5},
-        )
+        constraint = {"type": "ineq", "fun": slack, "jac": slack_gradient}
+        options = dict(bounds=bounds, constraints=constraint, options={"maxiter": _ITERATIONS, "ftol": 1e-5})
+        optimize.minimize(log_length, self.plan.ravel(), jac=True, method="SLSQP", callback=keep, **options)
 
     @property
     def largest_k(self) -> float:

@@ -7,9 +7,9 @@ from ridge_bandits.experiments.burn_in_integral import Settings
 
 
 def burn_in_integral(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The shortest form of Lemma 4.2's schedule that keeps the promise, over Theorem 1.6's integral, which
-    predicts a ratio that levels off (dotted). Hollow markers are from the leap engine; bars are 95%
-    intervals.
+    """The shortest form of Lemma 4.2's schedule that keeps the promise, over Theorem
+    1.6's integral, which predicts a ratio that levels off (dotted). Hollow markers
+    are from the leap engine; bars are 95% intervals.
     """
     figure, axes = plots.canvas(2, sharey=True)
     table = findings.tables["burn_in_integral"]

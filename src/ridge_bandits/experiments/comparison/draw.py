@@ -31,8 +31,8 @@ def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def comparison_of_actions(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The same, scored on the actions played. Least squares and the power method are absent, as theirs never
-    turn good.
+    """The same, scored on the actions played. Least squares and the
+    power method are absent, as theirs never turn good.
     """
     return _burn_ins(s, findings, of_actions=True)
 
@@ -44,9 +44,9 @@ def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
 
 
 def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each tuned learner's median correlation, with 80% of runs, between the talk's two curves. No learner is
-    faster than the lower bound (c = 2, δ = 0.05). The upper bound takes its constant from published direction
-    search.
+    """Each tuned learner's median correlation, with 80% of runs, between the talk's
+    two curves. No learner is faster than the lower bound (c = 2, δ = 0.05). The upper
+    bound takes its constant from published direction search.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
     path_panel(ax, _tuned_paths(data, s), "m", s)

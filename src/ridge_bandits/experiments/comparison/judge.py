@@ -77,9 +77,7 @@ def fullest_d(rows: pd.DataFrame) -> int:
 
 
 def _learning_curves(table: pd.DataFrame, s: Settings, d: int) -> pd.DataFrame:
-    """The talk's curves. The upper one has no stated constant, so it takes that of the algorithm that
-    attains it.
-    """
+    """The talk's curves. The upper one has no stated constant, so it takes that of direction search."""
     link = s.links[0]
     m = np.geomspace(min(1.02 / math.sqrt(d), 0.9), 0.95, 40)
     attained = table.query(

@@ -7,9 +7,9 @@ from ridge_bandits.experiments.convex_burn_in import Settings
 
 
 def convex_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Burn-in of x^p: the shortest form of Lemma 4.2's schedule that keeps the theorem's promise, and the
-    slope between neighbouring points. Dotted lines are d^p. Hollow markers are from the leap engine; bars are
-    95% intervals.
+    """Burn-in of x^p: the shortest form of Lemma 4.2's schedule that keeps the
+    theorem's promise, and the slope between neighbouring points. Dotted lines are d^p.
+    Hollow markers are from the leap engine; bars are 95% intervals.
     """
     figure, (times, slopes) = plots.canvas(2)
     table = findings.tables["convex_burn_in"]

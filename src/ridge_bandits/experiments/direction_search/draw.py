@@ -18,8 +18,8 @@ def _ratio(ax: Axes, table: pd.DataFrame, bound: str, name: str, title: str = ""
 
 
 def certification(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The smallest batch at which each test meets both its error rates, over the stated cost. Bars are 95%
-    intervals.
+    """The smallest batch at which each test meets both its error
+    rates, over the stated cost. Bars are 95% intervals.
     """
     figure, axes = plots.canvas(2)
     for ax, (test, rows) in zip(axes, findings.tables["certification_batches"].groupby("test"), strict=True):

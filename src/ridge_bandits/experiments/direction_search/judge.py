@@ -16,9 +16,7 @@ _TEST = ["link", "test"]
 
 
 def _stated_cost(link: str, test: str, d: int) -> float:
-    """The slides' d / f'(y)², at y = 1/√d for the plain test and at the best y ≤ x_pre for the
-    recursive one.
-    """
+    """The slides' d / f'(y)², at y = 1/√d for the plain test, and the best y ≤ x_pre for the other."""
     y = np.array([d**-0.5]) if test == "plain" else np.geomspace(d**-0.5, 8**-0.5, 200)
     return float(d / (as_link(link).derivative(y) ** 2).max())
 

@@ -27,9 +27,9 @@ def figure2(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def constants_map(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The share of runs that keep each lemma's promise (for Lemma 4.2, in its worst epoch). The lemmas
-    predict success toward the top left: c small, C large. A cell's second line is half the width of its 95%
-    interval.
+    """The share of runs that keep each lemma's promise (for Lemma 4.2, in its worst
+    epoch). The lemmas predict success toward the top left: c small, C large. A cell's
+    second line is half the width of its 95% interval.
     """
     figure, axes = plots.canvas(2, 2, aspect=0.7)
     for ax, (name, rows) in zip(axes, findings.tables["epoch_map"].groupby("lemma"), strict=True):

@@ -1,6 +1,4 @@
-"""When f' is bounded below, burn-in takes d² pulls at Lemma 4.1's rate, but d³ at the rate Theorem
-1.6 prints.
-"""
+"""When f' is bounded below, burn-in is d² at Lemma 4.1's rate, but d³ at Theorem 1.6's printed one."""
 
 from ridge_bandits.evidence.settings import (
     Block,

@@ -24,9 +24,9 @@ def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Links with a flat stretch, from 0 or as a dent, and adaptive SGD's median burn-in on each at its best
-    η, beside the talk's upper integral with its constant left out. Points are from the leap engine, with 95%
-    intervals.
+    """Links with a flat stretch, from 0 or as a dent, and adaptive SGD's median
+    burn-in on each at its best η, beside the talk's upper integral with its constant
+    left out. Points are from the leap engine, with 95% intervals.
     """
     figure, (shapes, times) = plots.canvas(2)
     x, d = np.linspace(0, 0.6, 400), s.flat_dims.leap[-1]
@@ -42,9 +42,9 @@ def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def relu(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Adaptive SGD's median burn-in on the ReLU link and on x³, beside the order of the uniform draws that it
-    takes to clear the dead zone. Exponential growth is a straight line here. Hollow markers are from the leap
-    engine.
+    """Adaptive SGD's median burn-in on the ReLU link and on x³, beside the order of the
+    uniform draws that it takes to clear the dead zone. Exponential growth is a straight
+    line here. Hollow markers are from the leap engine.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     plots.curves(ax, findings.tables["relu"], "link")

@@ -25,9 +25,7 @@ def plan(s: Settings) -> Iterator[Point]:
 def _regret(
     s: Settings, seed: int, link: str, d: int, times: Array, runs: int, engine: str, reward: float = 1
 ) -> pd.DataFrame:
-    """θ* of norm r scales the rewards of x^p by `reward` = r^p: the same as scaling the noise up, and
-    regret down.
-    """
+    """θ* of norm r scales x^p by `reward` = r^p: the same as scaling the noise up, and regret down."""
     table = simulate(
         link,
         d,

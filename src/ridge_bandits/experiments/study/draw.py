@@ -48,7 +48,7 @@ def correlation(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def regret(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each learner's regret against the best action: the median over runs, and the band that holds 80% of
-    them.
+    """Each learner's regret against the best action: the median
+    over runs, and the band that holds 80% of them.
     """
     return _paths(data, s, "regret")

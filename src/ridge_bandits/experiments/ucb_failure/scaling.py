@@ -16,9 +16,7 @@ _QUIET = "noise² and β divided by d"
 
 
 def uniform_cost(p: int, d: int) -> float:
-    """d/μ: the pulls in which uniform actions gather a squared signal of d. It tends to a multiple of
-    d^(p+1).
-    """
+    """d/μ: the pulls in which uniform actions gather a squared signal of d. It grows as d^(p+1)."""
     return d / mean_square(f"x^{p}", d)
 
 

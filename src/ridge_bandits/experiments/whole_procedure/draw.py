@@ -8,8 +8,8 @@ from ridge_bandits.experiments.whole_procedure import Settings
 
 
 def initial_test(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The least cost of a certified start, over the stated cost, which predicts a level line. Bars are 95%
-    intervals.
+    """The least cost of a certified start, over the stated cost,
+    which predicts a level line. Bars are 95% intervals.
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["initial_test"]

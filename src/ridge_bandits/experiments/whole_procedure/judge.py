@@ -46,9 +46,9 @@ def _initial_test(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Cl
 
 
 def _over_the_bound(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each run's cost over the corollary's bound. For exploration, ε is the gap that the run ended with, and
-    a run that has not burnt in has not arrived. Burn-in itself is held to the integral alone, which is
-    stricter.
+    """Each run's cost over the corollary's bound. For exploration, ε is the gap that
+    the run ended with, and a run that has not burnt in has not arrived. Burn-in
+    itself is held to the integral alone, which is stricter.
     """
     d, explores = rows["d"].astype(float), rows["goal"] == "exploration"
     integral = rows.groupby(["link", "d"])["d"].transform(lambda own: paper.burn_in_integral(*own.name))
