@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from ridge_bandits.engines import driver, planning, procedure
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as in the workflow's jobs
 
 ROOT = Path(__file__).parents[1]
 

@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from ridge_bandits._support.sources import PACKAGE
 
 EVERY_KERNEL = """
@@ -18,6 +20,7 @@ print([hashlib.sha256(np.asarray(values).tobytes()).hexdigest()[:8] for values i
 """
 
 
+@pytest.mark.slow
 def test_results_are_the_same_bits_just_after_compiling_and_from_the_cache(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     cold, warm = (

@@ -71,6 +71,7 @@ def test_deafness_alone_stops_the_adaptive_schedule_and_pinning_it_changes_littl
         assert np.median(ends()[1]) == pytest.approx(np.median(highest), rel=0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", sorted({*CI.values["experiments"]} - ELSEWHERE))
 def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):

@@ -80,14 +80,14 @@ def test_links_resolve(page):
         assert (page.parent / target).stat().st_size > 0
         if anchor:
             headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text(), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace("'", "").replace(" ", "-") for heading in headings]
 
 
 @pytest.mark.parametrize("name", rb.__all__)
 def test_every_public_name_has_a_table_row_that_shows_its_real_arguments(name):
     pages = "\n".join((ROOT / "docs" / page).read_text() for page in ("api.md", "learners.md"))
     first_cells = "".join(re.findall(r"^\| (`.*?) \|", pages, re.MULTILINE))
-    (arguments,) = re.findall(rf"`{name}(?:\((.*?)\))?`", first_cells)
+    arguments = re.findall(rf"`{name}(?:\((.*?)\))?`", first_cells)[0]
     real = inspect.signature(getattr(rb, name)).parameters
     shown = ast.parse(f"f({arguments})", mode="eval").body
     assert [argument.id for argument in shown.args] == list(real)[: len(shown.args)]

@@ -1,5 +1,6 @@
 import math
 import os
+import queue
 import signal
 import time
 import tracemalloc
@@ -244,7 +245,7 @@ def test_auto_leaps_a_stage_that_ends_at_a_correlation_although_large_steps_foll
 
 
 def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
-    advance, regrets = leap.advance, []
+    advance, regrets = leap.advance, queue.Queue()
 
     def interrupted(setup, block, *rest):
         os.kill(os.getpid(), signal.SIGINT)
@@ -253,10 +254,10 @@ def test_ctrl_c_stops_leap_before_its_block_of_runs_ends(monkeypatch):
                 break
             time.sleep(0.01)
         status = advance(setup, block, *rest)
-        regrets.append(block.regret.max())
+        regrets.put(block.regret.max())
         return status
 
     monkeypatch.setattr(leap, "advance", interrupted)
     with pytest.raises(KeyboardInterrupt):
         rb.trace("x", 10, [(1e9, 1e-5, 0.5)], runs=32, engine="leap", threads=1)
-    assert regrets == [0]
+    assert regrets.get(timeout=60) == 0

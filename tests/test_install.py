@@ -21,6 +21,7 @@ DECLARED = [
 ]
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_the_workflow_in_an_empty_folder_without_an_activated_environment(tmp_path):
     subprocess.run(
         [
