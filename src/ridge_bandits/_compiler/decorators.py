@@ -20,7 +20,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}
 # Every callee is inlined. A real call would reach one copy of it just after compiling, and another copy,
 # which rounds differently, once the caller comes from the cache.
-_SELF_CONTAINED = OPTIONS | {"forceinline": True}
+_SELF_CONTAINED = OPTIONS | {"forceinline": True, "_nrt": True}
+# Counting references to arrays would cost a helper more than its arithmetic, so it only borrows them.
+_HELPER = _SELF_CONTAINED | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+_FAST_MATH = _HELPER | {"fastmath": {"contract", "reassoc", "nsz"}}
 
 
 @cache
@@ -63,11 +66,15 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """Compile a helper into the kernels that call it. Python cannot call it."""
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_SELF_CONTAINED)(function)
+    """Compile a helper into the kernels that call it. It may neither make an array nor hand one to them."""
+    return numba.njit(**_HELPER)(function)
 
 
 def fast_math(function: Function) -> Function:
     """As `inlined`, but sums may be reordered, which lets reductions vectorise."""
-    options = _SELF_CONTAINED | {"fastmath": {"contract", "reassoc", "nsz"}}
-    return numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **options)(function)
+    return numba.njit(**_FAST_MATH)(function)
+
+
+def allocating(function: Function) -> Function:
+    """As `fast_math`, for a helper that makes or returns arrays."""
+    return numba.njit(**_FAST_MATH | {"_nrt": True})(function)

@@ -56,10 +56,10 @@ _BLOCK = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
 RECORD = np.dtype([(name, float) for name in ["m", "regret", "lowest", "highest", "sigma"]], align=True)
 
 
-def new_blocks(count: int) -> np.recarray:
+def new_blocks(count: int) -> np.ndarray:
     """Zeroed blocks that start on a cache line, as a vector that straddles two is much slower to reload."""
     memory = np.zeros(count * _BLOCK.itemsize + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][: count * _BLOCK.itemsize].view(_BLOCK, np.recarray)
+    return memory[-memory.ctypes.data % 64 :][: count * _BLOCK.itemsize].view(_BLOCK)
 
 
 class Setup(NamedTuple):

@@ -55,8 +55,6 @@ def of_actions(runs: Trace, link: Link, d: int, level: float, delays: Any = 0.0)
     return found
 
 
-def burn_in_trace(
-    link: str | Link, d: int, schedule: Any, runs: int, horizon: float, **options: Any
-) -> Trace:
+def burn_in_trace(link: str, d: int, schedule: Any, runs: int, horizon: float, **options: Any) -> Trace:
     """Runs from a uniform start, all the way to the horizon: nothing else censors them."""
     return trace(link, d, schedule, runs, m1="random", horizon=horizon, points=fine_times(horizon), **options)

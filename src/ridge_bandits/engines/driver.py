@@ -42,7 +42,7 @@ def _setup(request: Request, stages: Stages) -> Setup:
     )
 
 
-def _seeded_blocks(request: Request) -> np.recarray:
+def _seeded_blocks(request: Request) -> np.ndarray:
     """Run i depends only on the seed and on i."""
     blocks = new_blocks(math.ceil(request.runs / LANES))
     states = stream(request.seed, _STATES).integers(1, 2**64, (len(blocks), 2, LANES), dtype=np.uint64)

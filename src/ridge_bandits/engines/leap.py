@@ -110,7 +110,7 @@ def _arrive(setup: Setup, block: RunBlock, log: Log, i: int, t: float, angle: fl
     return angle
 
 
-@inlined
+@kernel
 def _leap_to_horizon(lane: Lane, log: Log, t: float) -> bool:
     """Says whether MAX_LEAPS were enough."""
     setup, p, block, i, _ = lane

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridge_bandits._compiler.decorators import fast_math, inlined
+from ridge_bandits._compiler.decorators import allocating, fast_math
 from ridge_bandits.engines.bookkeeping import RunBlock, score
 from ridge_bandits.engines.diffusion import Lane, Motion, Move, motion, to_pole
 from ridge_bandits.engines.draws import one_gaussian, one_uniform
@@ -19,12 +19,12 @@ class Well(NamedTuple):
     relaxation: float  # the time in which a run forgets where it was
 
 
-@inlined
+@allocating
 def no_well() -> Well:
     return Well(np.empty(0, _NODE), math.inf)
 
 
-@fast_math
+@allocating
 def _stationary_law(lane: Lane, angle: float, centre: Motion, spread: float, depth: float) -> np.ndarray:
     """Down to `depth` below its peak. It is empty unless there is one peak, and walls that deep."""
     law = np.empty(2 * _SIDE + 1, _NODE)
@@ -64,7 +64,7 @@ def _reach(law: np.ndarray, log_density: float) -> tuple[float, float]:
     return least, greatest
 
 
-@inlined
+@allocating
 def well_at(lane: Lane, angle: float, here: Motion, stiffness: float, pulls: float) -> Well:
     """There is none if, within its stage, the run might leave it or meet a level."""
     setup, _, block, i, _ = lane

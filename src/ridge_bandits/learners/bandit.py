@@ -16,19 +16,20 @@ from ridge_bandits.learners.protocol import Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.sgd.step import inner
 
 _SLACK = 1e-6  # lets a float32 unit vector pass
 Round = tuple[int, int, float, Array]  # a batch's start time, its pulls, its regret per pull, and its action
 
 
 @kernel
-def _payoff(f: int, radius: float, direction: Array, action: Array) -> float:
-    """f(<θ*, a>). NumPy's overhead on so small a product would exceed a whole round."""
+def _payoff(f: int, radius: float, direction: Array, action: Array) -> tuple[float, float]:
+    """f(<θ*, a>) and ‖a‖², in one call: NumPy's overhead on two small products exceeds a whole round."""
     x = np.zeros(1)
     for i in range(len(action)):
         x[0] += radius * direction[i] * action[i]
     apply(f, x, x)
-    return x[0]
+    return x[0], inner(action, action)
 
 
 class Bandit:
@@ -71,7 +72,7 @@ class Bandit:
 
     def mean(self, action: Array) -> float:
         """The expected reward of an action."""
-        return _payoff(self._f, self.radius, self.direction, action)
+        return _payoff(self._f, self.radius, self.direction, action)[0]
 
     def pull(self, action: Array, pulls: int, mean: float) -> float:
         """The average of so many rewards of an action, whose expectation is `mean`."""
@@ -98,14 +99,15 @@ class Bandit:
         """The learner's next action and pulls, checked, and the action's mean reward."""
         name = type(learner).__name__
         answer = learner.ask()
-        if not (isinstance(answer, tuple | list) and len(answer) == 2):
+        if not (isinstance(answer, (tuple, list)) and len(answer) == 2):
             raise ValueError(f"{name}.ask() must return (action, pulls), not {type(answer).__name__}")
         action, pulls = self._vector(learner, "action", answer[0]), answer[1]
-        if not (square := action.dot(action)) <= 1 + _SLACK:
+        ridge, square = _payoff(self._f, self.radius, self.direction, action)
+        if not square <= 1 + _SLACK:
             raise ValueError(f"{name}'s action must be finite and in the unit ball, not {square**0.5:g} long")
         if type(pulls) is not int or pulls < 1:
             pulls = check.whole(f"{name}'s pulls", pulls, 1, check.MAX_PULLS)
-        return action, pulls, self.mean(action)
+        return action, pulls, ridge if type(self).mean is Bandit.mean else self.mean(action)
 
     def rounds(self, learner: Player, horizon: float, most: float = math.inf) -> Iterator[Round]:
         """Yield each batch, before the learner hears of it.
@@ -113,9 +115,10 @@ class Bandit:
         A batch that the horizon cuts short is never told. It stops early after `most` batches.
         """
         t = rounds = 0
-        while t < horizon and (rounds := rounds + 1) <= most:
+        end = int(horizon)
+        while t < end and (rounds := rounds + 1) <= most:
             action, pulls, mean = self.ask(learner)
-            yield t, min(pulls, int(horizon) - t), self.best - mean, action
+            yield t, pulls if t + pulls < end else end - t, self.best - mean, action
             t += pulls
-            if t <= horizon:
+            if t <= end:
                 learner.tell(self.pull(action, pulls, mean))

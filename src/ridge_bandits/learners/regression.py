@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ridge_bandits._compiler.decorators import fast_math, kernel
+from ridge_bandits._compiler.decorators import allocating, fast_math, kernel
 from ridge_bandits._compiler.links import address
 from ridge_bandits._support import Array
 from ridge_bandits.learners.history import History
@@ -42,7 +42,7 @@ def _add(vector: Array, weight: float, other: Array) -> None:
         vector[j] += weight * other[j]
 
 
-@fast_math
+@allocating
 def _times(metric: Array, vector: Array) -> Array:
     """An empty metric stands for the identity."""
     product = vector.copy()
@@ -51,7 +51,7 @@ def _times(metric: Array, vector: Array) -> Array:
     return product
 
 
-@fast_math
+@allocating
 def _newton_step(descent: Array, moves: Array, bends: Array, scale: float, metric: Array) -> Array:
     """L-BFGS's two loops: the step that past moves, and the gradient's change over each, suggest."""
     shares = np.empty(len(moves))
@@ -66,7 +66,7 @@ def _newton_step(descent: Array, moves: Array, bends: Array, scale: float, metri
     return step
 
 
-@fast_math
+@allocating
 def _along_the_sphere(metric: Array, theta: Array, descent: Array) -> Array:
     """Take the constraint's pull out of `descent`. Returns the cheapest way to change θ's norm."""
     soft = _times(metric, theta)

@@ -82,11 +82,8 @@ class _Unpickler(pickle.Unpickler):
     """Finds this package's classes by name alone, so that its modules may move."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if module.startswith("ridge_bandits."):
-            if name == "as_link":
-                return as_link
-            if name in KINDS or name in dir(ridge_bandits):
-                return named(name)
+        if module.startswith("ridge_bandits.") and name in {"as_link", *KINDS, *dir(ridge_bandits)}:
+            return as_link if name == "as_link" else named(name)
         try:
             return super().find_class(module, name)
         except (ImportError, AttributeError):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ridge_bandits._compiler.decorators import fast_math
+from ridge_bandits._compiler.decorators import allocating, fast_math
 from ridge_bandits._compiler.links import apply
 from ridge_bandits._support import Array
 
@@ -44,7 +44,7 @@ def _add_rows(actions: np.ndarray, weights: Array, partial: np.ndarray, total: A
         total[j] += scale * partial[j]
 
 
-@fast_math
+@allocating
 def loss_at(data: Data, theta: Array, descent: Array) -> tuple[float, float]:
     """Σ n·(mean - f(<θ, a>))², and its Gauss-Newton curvature per direction.
 

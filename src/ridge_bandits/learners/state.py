@@ -40,6 +40,4 @@ def unpickled_parts(unpickler: pickle.Unpickler) -> list[Stateful]:
 
 def named(kind: str) -> Any:
     """A built-in class or a public name, wherever its code now lives."""
-    if kind in KINDS:
-        return KINDS[kind]
-    return getattr(ridge_bandits, kind)  # importing a learner registers its parts too
+    return KINDS.get(kind) or getattr(ridge_bandits, kind)  # importing a learner registers its parts too

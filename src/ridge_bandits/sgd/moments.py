@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ridge_bandits._compiler import vector_math
-from ridge_bandits._compiler.decorators import fast_math, inlined, kernel
+from ridge_bandits._compiler.decorators import allocating, fast_math, inlined, kernel
 from ridge_bandits._compiler.links import address, apply
 from ridge_bandits._compiler.rewards import Rewards, variance_of
 from ridge_bandits._support import Array
@@ -75,7 +75,7 @@ def problem(link: Link, d: int, noise: Noise) -> Problem:
     )
 
 
-@inlined
+@allocating
 def workspace(p: Problem) -> Array:
     return np.empty((4, len(_GAUSS_NODES) * (len(p.edges) + _CUTS)))
 
