@@ -69,6 +69,22 @@ def test_the_learner_is_told_plays_link_and_paid_by_the_bandits():
     assert (told, table["regret"].iloc[-1]) == (["x"], 700 * (1 - 0.5**3))
 
 
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({"theta_star": AXES[0]}, r"set self\.theta_star in __init__"),
+        ({"pull": lambda *_: np.nan}, r"Mine\.pull must give a finite number"),
+        ({"pull": lambda *_: np.zeros(700)}, r"Mine\.pull must give a finite number"),
+        ({"mean": lambda *_: 0.9, "best": 0.5}, "at most best = 0.5"),
+        ({"mean": lambda *_: -0.1, "best": 0.5}, "bernoulli rewards"),
+        ({"__init__": lambda *_, **given: None}, r"super\(\)"),
+    ],
+)
+def test_a_mistake_in_a_subclass_is_named(body, message):
+    with pytest.raises(ValueError, match=message):
+        rb.play(Fixed, "x^2", D, 700, noise="bernoulli", bandit=type("Mine", (rb.Bandit,), body))
+
+
 def test_a_mistake_in_a_bandit_is_named():
     bandit = rb.Bandit("x", D, np.random.default_rng(0))
     for given in bandit, dict:

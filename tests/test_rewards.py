@@ -78,6 +78,31 @@ def test_the_engines_and_play_agree_under_bernoulli_rewards(schedule):
             assert_same_law(exact[column], other.query("t > 0")[column])
 
 
+def test_auto_steps_where_an_outcome_is_too_rare_for_a_diffusion():
+    run = partial(rb.trace, "(1 + x)/2", 4, runs=512, m1=1.0, seed=0, noise="bernoulli", points=[20_000])
+    short, long = (run([(20_000, 20, 0.005), (later, 1e-3, 0.5)]) for later in (1, 1e9))
+    assert (short.engine, long.engine) == ("exact", "exact+leap")
+    assert np.array_equal(short.m[:, 1], long.m[:, 1])
+    with pytest.raises(ValueError, match="too rare"):
+        run([(20_000, 20, 0.005)], engine="leap")
+
+
+def test_leap_agrees_with_exact_at_the_rarest_outcomes_that_it_takes():
+    exact, leap = (
+        rb.trace("(1 + x)/2", 4, [(1e5, 0.14, 0.1)], 2000, m1=1.0, seed=0, noise="bernoulli", engine=engine).m
+        for engine in ("exact", "leap")
+    )
+    assert stats.ks_2samp(exact[:, -1], leap[:, -1]).statistic < 0.06
+
+
+def test_a_learner_that_has_heard_no_1_yet_does_not_take_the_rewards_for_quiet():
+    learner = rb.DirectionSearch("0.001 + 0.002x^2", 5, seed=0)
+    for _ in range(128):
+        learner.ask()
+        learner.tell(0)
+    assert learner.noise_scale == pytest.approx((0.003 * 0.997) ** 0.5)
+
+
 def test_the_library_chooses_schedules_that_work_under_bernoulli_rewards():
     schedule = rb.tune(CUBIC, 8, confidence=0.9, seed=0, noise="bernoulli", progress=False)
     ends = rb.trace(CUBIC, 8, schedule, 4000, m1="random", seed=1, noise="bernoulli", points=2).m[:, -1]

@@ -16,6 +16,8 @@ from .learners.ucb import EluderUCB as EluderUCB
 from .pipeline.storage import describe_results as describe_results, read_results as read_results
 from .problem.links import Link as Link
 from .problem.noise import Noise as Noise
+from .rules.learner import RuleLearner as RuleLearner
+from .rules.rule import Rule as Rule
 from .sgd.named_schedules import named_schedule as named_schedule
 from .sgd.schedules import Schedule as Schedule, Stage as Stage
 from .theory.assumptions import Assumption as Assumption, assumptions as assumptions

@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 
 from ridge_bandits._support.sources import sources
 
+LANES = 32  # runs that an engine steps together, with SIMD instructions
 Function = TypeVar("Function", bound=Callable[..., Any])
 # NumPy's error model drops the zero-division branches that would stop vectorisation.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract"}}

@@ -1,6 +1,7 @@
 """A link as machine code. Kernels call it by address on whole arrays, so a new link recompiles no kernel."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -18,6 +19,7 @@ from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.overflow import as_exponentials
 
 _DOUBLES = types.CPointer(types.float64)
+_APPLIED = types.void(_DOUBLES, _DOUBLES, types.intp)
 
 
 @inlined
@@ -34,6 +36,11 @@ _NAMESPACE = {name: getattr(vector_math, name) for name in ["exp", "log", "tanh"
 _NAMESPACE |= {"select": _select, "undefined": _undefined}
 
 
+def by_address(function: Callable[[Array, Array, int], None]) -> Any:
+    """Compile a function of two arrays and the first one's length, for `apply` to call by its `address`."""
+    return numba.cfunc(_APPLIED, **OPTIONS)(function)
+
+
 def _needs_libm(part: sympy.Expr) -> bool:
     return part.is_Pow and not (part.exp.is_Integer or abs(part.exp) == sympy.S.Half)
 
@@ -43,7 +50,7 @@ def _compiled(expression: sympy.Expr) -> Any:
     expression = as_exponentials(expression.replace(_needs_libm, lambda u: sympy.Function("power")(*u.args)))
     scalar = inlined(sympy.lambdify(X, expression, [_NAMESPACE, "math"], cse=True, docstring_limit=0))
 
-    @numba.cfunc(types.void(_DOUBLES, _DOUBLES, types.intp), **OPTIONS)
+    @by_address
     def over_array(x: Array, out: Array, n: int) -> None:
         for i in range(n):
             out[i] = scalar(min(max(x[i], -1.0), 1.0))

@@ -6,12 +6,11 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ridge_bandits._compiler.decorators import inlined, kernel
+from ridge_bandits._compiler.decorators import LANES, inlined, kernel
 from ridge_bandits._compiler.rewards import Rewards
 from ridge_bandits._support import Array
 from ridge_bandits.sgd.stages import Stages, next_stage
 
-LANES = 32
 BATCH = 8  # steps whose random numbers are drawn together
 Reals = Annotated[Array, np.float64, LANES]
 Counts = Annotated[NDArray[np.int64], np.int64, LANES]
@@ -56,10 +55,14 @@ _BLOCK = np.dtype((np.record, np.dtype(_FIELDS, align=True)))
 RECORD = np.dtype([(name, float) for name in ["m", "regret", "lowest", "highest", "sigma"]], align=True)
 
 
+def aligned(size: int) -> np.ndarray:
+    """Zeroed bytes that start on a cache line, as a vector that straddles two is much slower to reload."""
+    memory = np.zeros(size + 64, np.uint8)
+    return memory[-memory.ctypes.data % 64 :][:size]
+
+
 def new_blocks(count: int) -> np.ndarray:
-    """Zeroed blocks that start on a cache line, as a vector that straddles two is much slower to reload."""
-    memory = np.zeros(count * _BLOCK.itemsize + 64, np.uint8)
-    return memory[-memory.ctypes.data % 64 :][: count * _BLOCK.itemsize].view(_BLOCK)
+    return aligned(count * _BLOCK.itemsize).view(_BLOCK)
 
 
 class Setup(NamedTuple):
@@ -148,6 +151,17 @@ def observe(setup: Setup, block: RunBlock, i: int, reward: float) -> bool:
     block.surplus[i] += reward - block.expected[i]
     block.left[i] -= 1
     return (block.left[i] <= 0) | (now >= block.trigger[i])
+
+
+@inlined
+def attend(setup: Setup, block: RunBlock, log: Log, t: float) -> None:
+    """After a pull in which some run of the block had an event."""
+    for i in range(len(log.records)):
+        now = score(setup, block.m[i])
+        if setup.adaptive and block.left[i] <= 0:  # by far the commonest event
+            move_on(setup, block, i)
+        if block.left[i] <= 0 or now >= block.trigger[i]:
+            react(setup, block, log, i, t, now)
 
 
 @kernel

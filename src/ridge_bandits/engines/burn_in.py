@@ -1,5 +1,6 @@
-"""SGD's burn-in on the engines, by the two measures that `learners.burn_in` has for any learner."""
+"""Burn-in on the engines, by the two measures that `learners.burn_in` has for any learner."""
 
+import inspect
 import math
 from typing import Any
 
@@ -7,12 +8,17 @@ import numpy as np
 from scipy.integrate import cumulative_trapezoid
 
 from ridge_bandits._support import Array
-from ridge_bandits.engines.simulation import Trace, trace
+from ridge_bandits.engines.request import Request, Trace
+from ridge_bandits.engines.simulation import run, trace
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
+from ridge_bandits.problem.noise import Noise
 from ridge_bandits.problem.records import RECENT, held_until
+from ridge_bandits.rules.rule import Rule
+from ridge_bandits.theory.talk import upper_integral
 
 _RESOLUTION = 1.02
+_PATIENCE = 100  # times the talk's upper bound
 
 
 def fine_times(horizon: float) -> Array:
@@ -31,18 +37,18 @@ def _first_held(t: Array, holds: Array, dipped: Array, d: int) -> int | None:
 def of_estimate(runs: Trace, d: int, level: float, delays: Any = 0.0) -> Array:
     """`delays` are pulls that each run spent before SGD began."""
     found = np.full(len(runs.m), math.inf)
-    for run, delay in enumerate(np.broadcast_to(delays, len(found))):
+    for i, delay in enumerate(np.broadcast_to(delays, len(found))):
         t = runs.t + delay
-        if (first := _first_held(t, runs.m[run] >= level, runs.lowest[run] < level, d)) is not None:
-            found[run] = t[first]
+        if (first := _first_held(t, runs.m[i] >= level, runs.lowest[i] < level, d)) is not None:
+            found[i] = t[first]
     return found
 
 
 def of_actions(runs: Trace, link: Link, d: int, level: float, delays: Any = 0.0) -> Array:
     """An action has correlation √(1 - σ²)·m + σ·√(1 - m²)·X, so m and σ give the share that are good."""
     found = np.full(len(runs.m), math.inf)
-    for run, delay in enumerate(np.broadcast_to(delays, len(found))):
-        t, m, sigma = runs.t + delay, runs.m[run], runs.sigma[run]
+    for i, delay in enumerate(np.broadcast_to(delays, len(found))):
+        t, m, sigma = runs.t + delay, runs.m[i], runs.sigma[i]
         centre, spread = np.sqrt(1 - sigma**2) * m, sigma * np.sqrt(np.maximum(1 - m**2, 0)) + 1e-300
         share = sphere.tail(d - 1, (level - centre) / spread)
         if link.even:
@@ -51,10 +57,26 @@ def of_actions(runs: Trace, link: Link, d: int, level: float, delays: Any = 0.0)
         majority = good - np.interp((1 - RECENT) * t, t, good) - RECENT * t / 2
         if (first := _first_held(t, majority >= 0, majority < 0, d)) is not None:
             around = slice(max(first - 1, 0), first + 1)
-            found[run] = np.ceil(np.interp(0, majority[around], t[around]))
+            found[i] = np.ceil(np.interp(0, majority[around], t[around]))
     return found
 
 
 def burn_in_trace(link: str, d: int, schedule: Any, runs: int, horizon: float, **options: Any) -> Trace:
     """Runs from a uniform start, all the way to the horizon: nothing else censors them."""
     return trace(link, d, schedule, runs, m1="random", horizon=horizon, points=fine_times(horizon), **options)
+
+
+def rule_horizon(link: Link, d: int, noise: Noise, level: float) -> float:
+    """How long a rule gets to burn in, unless the user says. It is about 10·d³ on x³."""
+    bound = upper_integral(link, d, max(level, 0.5)) * max(noise.deviation(link), link.range / 2) ** 2
+    return float(math.ceil(max(_PATIENCE * bound, 1e6))) if bound < math.inf else 1e8
+
+
+def of_rule(rule: Rule, link: Link, d: int, runs: int, horizon: float, level: float, **options: Any) -> Array:
+    """From a uniform start. A block of runs stops once each has burnt in."""
+    given = inspect.signature(trace).bind(
+        link, d, runs=runs, rule=rule, m1="random", horizon=horizon, **options
+    )
+    given.apply_defaults()
+    request = Request(given.arguments | {"points": fine_times(horizon)})
+    return of_estimate(run(request, lambda so_far: of_estimate(so_far, d, level).max() < math.inf), d, level)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from functools import partial
 
 import numpy as np
@@ -11,16 +12,20 @@ from tqdm import tqdm
 from ridge_bandits._compiler.links import address
 from ridge_bandits._compiler.rewards import Rewards
 from ridge_bandits._support import Unsuited, stream
-from ridge_bandits.engines import exact, full, leap
+from ridge_bandits.engines import exact, full, full_rule, leap
 from ridge_bandits.engines.bookkeeping import LANES, RECORD, Log, RunBlock, Setup, begin, new_blocks
+from ridge_bandits.engines.reduced import ReducedRule
 from ridge_bandits.engines.request import Request, Trace
+from ridge_bandits.rules.tracing import estimate_of
 from ridge_bandits.sgd.moments import problem
 from ridge_bandits.sgd.stages import Stages
 
 _CHUNK = 2**22  # steps of one block between looks at Ctrl-C and the progress bar
+_FIRST_CHUNK = 2**16
 _WORTH_A_THREAD = 2e5  # run-steps
 _STATES, _OWN_STREAM = 0, 1
 _BAR = "{l_bar}{bar}| {elapsed}<{remaining}"
+Advance = Callable[[float, float], None]  # from one time to another
 
 
 def _setup(request: Request, stages: Stages) -> Setup:
@@ -47,15 +52,25 @@ def _seeded_blocks(request: Request) -> np.ndarray:
     blocks = new_blocks(math.ceil(request.runs / LANES))
     states = stream(request.seed, _STATES).integers(1, 2**64, (len(blocks), 2, LANES), dtype=np.uint64)
     blocks["state0"], blocks["state1"] = states[:, 0], states[:, 1]
-    blocks["m"] = np.resize(request.starts, (len(blocks), LANES))
+    if request.rule is None or estimate_of(request.rule) == request.rule.vectors[0]:  # any other starts at 0
+        blocks["m"] = np.resize(request.starts, (len(blocks), LANES))
     return blocks
 
 
 class Driver:
-    """It steps to `handover`, on d-vectors or on m alone, and leaps from there."""
+    """It steps to `handover`, on d-vectors or reduced, and leaps from there.
 
-    def __init__(self, request: Request, stages: Stages, handover: float) -> None:
+    A block stops stepping once its trace so far is `enough`. Its later records are then -∞.
+    """
+
+    def __init__(
+        self, request: Request, stages: Stages, handover: float, enough: Callable[[Trace], bool] | None = None
+    ) -> None:
         self.request = request
+        self.enough = enough
+        rule, on_vectors = request.rule, request.engine == "full"
+        self.learner = rule.learner(request.d) if rule and on_vectors else None
+        self.reduced = ReducedRule(rule, request.d) if rule and not on_vectors else None
         self.handover = handover
         self.setup = _setup(request, stages)
         self.problem = (
@@ -63,27 +78,50 @@ class Driver:
         )
         self.blocks = _seeded_blocks(request)
         self.records = np.empty((request.runs, len(request.grid)), RECORD)
+        if enough is not None:
+            self.records[:] = -math.inf
         self.passage = np.full((request.runs, len(request.levels)), math.inf)
         self.cancelled = False
         self.progress = tqdm(total=request.runs, delay=5, leave=False, bar_format=_BAR)
 
-    def _in_chunks(self, advance: Callable[[float, float], None], chunk: int, finished: np.ndarray) -> None:
-        for start in range(0, int(self.handover), chunk):
-            if self.cancelled or (self.setup.stop_at_last_level and finished.all()):
-                return
-            stop = min(float(start + chunk), self.handover)
-            advance(float(start), stop)
+    def _in_chunks(self, advance: Advance, chunk: int, finished: np.ndarray, log: Log) -> None:
+        start = 0.0
+        while start < self.handover and not (self.cancelled or self._may_stop(finished, log)):
+            # Early chunks are short, so that neither a rule's error nor an early finish waits long.
+            stop = min(start + min(chunk, max(_FIRST_CHUNK, start // 4)), self.handover)
+            advance(start, stop)
             self.progress.update(len(finished) * (stop - start) / self.handover)
+            start = stop
+
+    def _may_stop(self, finished: np.ndarray, log: Log) -> bool:
+        if self.enough is not None:
+            return self.enough(Trace.of(self.setup.grid, log.records, log.passage, ""))
+        return self.setup.stop_at_last_level and bool(finished.all())
+
+    def _on_vectors(self, block: RunBlock, log: Log, i: int, run: int) -> tuple[Advance, int]:
+        """What steps one run, and how many steps make a chunk."""
+        rng, m1 = stream(self.request.seed, _OWN_STREAM, run), self.request.starts[run]
+        if self.learner is not None:
+            learner = copy(self.learner)
+            learner.rng = rng
+            return full_rule.stepper(self.request, learner, m1, self.setup, block, log, i), _FIRST_CHUNK // 16
+        advance = partial(full.advance, self.setup, block, log, i, rng, full.start_vector(self.setup.d, m1))
+        return advance, 1 + LANES * _CHUNK // (2 * self.setup.d)
 
     def _step(self, block: RunBlock, log: Log, first_run: int) -> None:
-        if self.request.engine != "full":
-            advance = partial(exact.advance, self.setup, block, log)
-            return self._in_chunks(advance, _CHUNK, block.finished[: len(log.records)])
-        for i in range(len(log.records)):
-            rng = stream(self.request.seed, _OWN_STREAM, first_run + i)
-            theta = full.start_vector(self.setup.d, block.m[i])
-            advance = partial(full.advance, self.setup, block, log, i, rng, theta)
-            self._in_chunks(advance, 1 + LANES * _CHUNK // (2 * self.setup.d), block.finished[i : i + 1])
+        runs = len(log.records)
+        if self.request.engine == "full":
+            for i in range(runs):
+                self._in_chunks(
+                    *self._on_vectors(block, log, i, first_run + i), block.finished[i : i + 1], log
+                )
+        elif self.reduced is not None:
+            advance = self.reduced.stepper(self.setup, block, log, self.request.starts[first_run:][:runs])
+            self._in_chunks(advance, _CHUNK // 4, block.finished[:runs], log)
+        else:
+            self._in_chunks(
+                partial(exact.advance, self.setup, block, log), _CHUNK, block.finished[:runs], log
+            )
 
     def _run_block(self, block: RunBlock, first_run: int) -> None:
         log = Log(self.records[first_run:][:LANES], self.passage[first_run:][:LANES])
@@ -103,6 +141,7 @@ class Driver:
         first_runs = range(0, self.request.runs, LANES)
         # Leap does not pause for Ctrl-C, so this thread must stay free to see it.
         alone = min(self.request.threads, len(self.blocks)) == 1 and self.problem is None
+        alone |= self.learner is not None  # it holds the GIL
         quick = self.request.runs * self.request.grid[-1] < _WORTH_A_THREAD
         with self.progress, ThreadPoolExecutor(self.request.threads) as pool:
             try:

@@ -74,12 +74,7 @@ def advance(setup: Setup, block: RunBlock, log: Log, start: float, stop: float) 
     point = int(np.searchsorted(setup.grid, start, side="right"))
     for t in range(int(start) + 1, int(stop) + 1):
         if _step(setup, block, t):
-            for i in range(len(log.records)):
-                now = book.score(setup, block.m[i])
-                if setup.adaptive and block.left[i] <= 0:  # by far the commonest event
-                    book.move_on(setup, block, i)
-                if block.left[i] <= 0 or now >= block.trigger[i]:
-                    book.react(setup, block, log, i, float(t), now)
+            book.attend(setup, block, log, float(t))
             if setup.stop_at_last_level and block.finished.all():
                 return
         if t == setup.grid[point]:

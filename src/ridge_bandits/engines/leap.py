@@ -115,7 +115,8 @@ def _leap_to_horizon(lane: Lane, log: Log, t: float) -> bool:
     """Says whether MAX_LEAPS were enough."""
     setup, p, block, i, _ = lane
     angle = folded(setup, block, i, max(math.acos(block.m[i]), 1e-12), 0.0)
-    stage, well = -1, no_well()
+    stage = -1  # the one that `well` belongs to
+    well = no_well()
     leaps = entered_at = retry_at = 0
     for point in range(np.searchsorted(setup.grid, t, side="right"), len(setup.grid)):
         # Count down rather than up: a late stage can be shorter than the rounding error of t.
@@ -125,7 +126,8 @@ def _leap_to_horizon(lane: Lane, log: Log, t: float) -> bool:
             if leaps > MAX_LEAPS + 100 * (len(setup.grid) + len(setup.stages)):
                 return False
             if stage != block.stage[i]:
-                stage, well = block.stage[i], no_well()
+                stage = block.stage[i]
+                well = no_well()
                 entered_at = retry_at = leaps
             guessing = setup.adaptive and stage > 0
             # A guess that has long sat on the table's last row stays there, like a fixed stage.

@@ -32,7 +32,8 @@ def chained(run: Callable[[Request], Trace], request: Request, cuts: list[int]) 
     records = np.empty((request.runs, len(grid)), RECORD)
     regret = np.zeros(request.runs)
     lowest = highest = request.link.score(request.starts)
-    passages, engines = [], set()
+    passages = []
+    engines = set()
     for index, (schedule, began) in enumerate(zip(schedules, [0, *ends], strict=False)):
         times = np.where(grid == grid[-1], schedule.pulls, np.clip(grid - began, 0, schedule.pulls))
         piece.schedule = schedule

@@ -7,12 +7,14 @@ import numba
 import numpy as np
 import pandas as pd
 
-from ridge_bandits._support import Array, check, stream
+from ridge_bandits._support import Array, Unsuited, check, stream
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.noise import as_noise
 from ridge_bandits.problem.records import tidy, time_grid
+from ridge_bandits.rules.rule import Rule
 from ridge_bandits.sgd.named_schedules import resolve
+from ridge_bandits.sgd.schedules import Schedule
 
 ENGINES = ("auto", "full", "exact", "leap")
 _STARTS_STREAM = 2
@@ -28,7 +30,7 @@ def _starts(m1: Any, d: int, runs: int, seed: int) -> Array:
 
 
 class Request:
-    """`given` holds the arguments of `trace`, by name. `schedule` is None for the adaptive schedule."""
+    """`given` holds the arguments of `trace`, by name. `schedule` is None for the adaptive one."""
 
     def __init__(self, given: dict[str, Any], *, stop_at_last_level: bool = False) -> None:
         self.stop_at_last_level = stop_at_last_level
@@ -50,7 +52,9 @@ class Request:
         check.whole("runs × levels", self.runs * len(self.levels), 0, check.MAX_RECORDED)
 
         horizon = None if given["horizon"] is None else float(check.pull_count("horizon", given["horizon"]))
-        self.schedule = resolve(given["schedule"], self.link, self.d, self.noise, horizon)
+        self.rule: Rule | None = given["rule"]
+        stages = given["schedule"] if self.rule is None else self._for_a_rule(given["schedule"], horizon)
+        self.schedule = resolve(stages, self.link, self.d, self.noise, horizon)
         if self.schedule is None:
             if horizon is None or self.isotropic:
                 raise ValueError("schedule 'adaptive' needs horizon=, in pulls, and interactive actions")
@@ -59,6 +63,22 @@ class Request:
         elif not self.schedule.watches_m:
             self.schedule = self.schedule.lasting(horizon)
         self.grid = time_grid(horizon, given["points"], self.runs)
+
+    def _for_a_rule(self, schedule: Any, horizon: float | None) -> Schedule:
+        """One idle stage, by which the bookkeeping counts its pulls."""
+        if not isinstance(self.rule, Rule):
+            raise ValueError(f"rule must be an instance of a subclass of rb.Rule, not {self.rule!r}")
+        if self.engine == "leap":
+            raise Unsuited("engine 'leap' runs only the built-in SGD, and no rule. Use engine='exact'")
+        if (
+            not (isinstance(schedule, str) and schedule == "adaptive")
+            or self.isotropic
+            or self.eta_factor != 1
+        ):
+            raise ValueError("a rule sets its own steps and actions: give no schedule, actions or eta_factor")
+        if horizon is None:
+            raise ValueError("a rule needs horizon=, a number of pulls")
+        return Schedule([(horizon, 0, 0)])
 
 
 @dataclass(frozen=True)
@@ -70,7 +90,7 @@ class Trace:
     regret: Array
     lowest: Array  # the extremes of m over every step since the previous time in t
     highest: Array
-    sigma: Array  # the exploration in force at each time
+    sigma: Array  # the exploration in force at each time; for a rule, <a, z> of its last action
     passage: Array  # a column per level: when m first reached it, or infinity
     engine: str  # "full", "exact", "leap", or "exact+leap" when leap took part of the way
 

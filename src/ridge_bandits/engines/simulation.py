@@ -1,4 +1,6 @@
-"""`simulate`, `trace` and `first_passage`: SGD against fresh bandits, on any engine."""
+"""`simulate`, `trace` and `first_passage`: SGD, or a rule, against fresh bandits, on any engine."""
+
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -10,15 +12,17 @@ from ridge_bandits.engines.driver import Driver
 from ridge_bandits.engines.request import Request, Trace
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.rules.rule import Rule
 from ridge_bandits.sgd.schedules import ScheduleLike
 
 
-def _run(request: Request) -> Trace:
+def run(request: Request, enough: Callable[[Trace], bool] | None = None) -> Trace:
     merged = planning.stages_of(request, merge=True)
     if planning.cuts(request, merged):
-        return pieces.chained(_run, request, planning.cuts(request, planning.stages_of(request, merge=False)))
+        return pieces.chained(run, request, planning.cuts(request, planning.stages_of(request, merge=False)))
     handover = planning.handover(request, merged)
-    return Driver(request, planning.stages_of(request, merge=False) if handover else merged, handover).run()
+    stages = planning.stages_of(request, merge=False) if handover else merged
+    return Driver(request, stages, handover, enough).run()
 
 
 def simulate(
@@ -30,6 +34,7 @@ def simulate(
     seed: int | None = None,
     engine: str = "auto",
     *,
+    rule: Rule | None = None,
     horizon: float | None = None,
     noise: float | str | Noise = 1.0,
     points: ArrayLike = 200,
@@ -43,6 +48,7 @@ def simulate(
     schedule:  stages (steps, eta, sigma), a name such as "lemma4.2", or "adaptive".
     m1:        the starting correlation: 1/√d by default, "random" for a uniform start, or one per run.
     engine:    "full", "exact", "leap", or "auto": exact where that is affordable, leap beyond.
+    rule:      a `Rule` to run in SGD's place. It needs a horizon, and no schedule.
     horizon:   the number of pulls, if not the schedule's length. The last stage stretches to reach it.
     noise:     a standard deviation, a law's name, or a `Noise`.
     points:    how many times to record, or the times themselves.
@@ -63,6 +69,7 @@ def trace(
     m1: ArrayLike | None = None,
     seed: int | None = None,
     engine: str = "auto",
+    rule: Rule | None = None,
     horizon: float | None = None,
     noise: float | str | Noise = 1.0,
     points: ArrayLike = 200,
@@ -73,7 +80,7 @@ def trace(
     threads: int | None = None,
 ) -> Trace:
     """As `simulate`, with what a thinned grid misses: running extremes, and first passages to `levels`."""
-    return _run(Request(locals()))
+    return run(Request(locals()))
 
 
 def first_passage(
@@ -86,6 +93,7 @@ def first_passage(
     m1: ArrayLike | None = None,
     seed: int | None = None,
     engine: str = "auto",
+    rule: Rule | None = None,
     horizon: float | None = None,
     noise: float | str | Noise = 1.0,
     actions: str = "interactive",
@@ -94,5 +102,5 @@ def first_passage(
     threads: int | None = None,
 ) -> Array:
     """When each run first reaches a level, or each of several; or infinity. Runs stop there, to save time."""
-    passage = _run(Request(locals() | {"points": 2}, stop_at_last_level=True)).passage
+    passage = run(Request(locals() | {"points": 2}, stop_at_last_level=True)).passage
     return passage if np.ndim(levels) else passage[:, 0]

@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike
 from ridge_bandits._compiler.decorators import kernel
 from ridge_bandits._compiler.links import address, apply
 from ridge_bandits._support import Array, check
-from ridge_bandits.learners.protocol import Player
+from ridge_bandits.learners.protocol import BALL_SLACK, Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
-from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.problem.noise import LAWS, Noise, as_noise
 from ridge_bandits.sgd.step import inner
 
-_SLACK = 1e-6  # lets a float32 unit vector pass
+_NUMBERS = (float, int, np.number, np.bool_)
 Round = tuple[int, int, float, Array]  # a batch's start time, its pulls, its regret per pull, and its action
 
 
@@ -47,6 +47,10 @@ class Bandit:
         self.radius = check.real("radius", radius, 0, 1)
         self.direction = sphere.uniform(self.d, rng)
 
+    def __init_subclass__(cls) -> None:
+        if "theta_star" in vars(cls):
+            raise ValueError(f"{cls.__name__} must set self.theta_star in __init__, after super().__init__")
+
     @property
     def theta_star(self) -> Array:
         theta_star = self.radius * self.direction
@@ -56,7 +60,7 @@ class Bandit:
     @theta_star.setter
     def theta_star(self, value: ArrayLike) -> None:
         self.direction = check.unit_vector("theta_star", value, self.d)
-        if abs((norm := np.linalg.norm(np.asarray(value, float))) - self.radius) > _SLACK:
+        if abs((norm := np.linalg.norm(np.asarray(value, float))) - self.radius) > BALL_SLACK:
             raise ValueError(f"theta_star must have the norm radius = {self.radius:g}, not {norm:g}")
 
     @cached_property
@@ -77,6 +81,15 @@ class Bandit:
     def pull(self, action: Array, pulls: int, mean: float) -> float:
         """The average of so many rewards of an action, whose expectation is `mean`."""
         return self.noise.heard(mean, pulls, self.rng)
+
+    def _own_mean(self, action: Array) -> float:
+        low, high = LAWS[self.noise.law].means or (-math.inf, math.inf)
+        if not low <= (mean := self.mean(action)) <= min(high, self.best + 1e-5 * self.link.range):
+            raise ValueError(
+                f"{type(self).__name__}.mean gave {mean:g}, but must be at most best = {self.best:g}, "
+                f"and a mean that {self.noise.law} rewards can have"
+            )
+        return mean
 
     def _vector(self, learner: Player, what: str, value: Any) -> Array:
         try:
@@ -103,11 +116,11 @@ class Bandit:
             raise ValueError(f"{name}.ask() must return (action, pulls), not {type(answer).__name__}")
         action, pulls = self._vector(learner, "action", answer[0]), answer[1]
         ridge, square = _payoff(self._f, self.radius, self.direction, action)
-        if not square <= 1 + _SLACK:
+        if not square <= 1 + BALL_SLACK:
             raise ValueError(f"{name}'s action must be finite and in the unit ball, not {square**0.5:g} long")
         if type(pulls) is not int or pulls < 1:
             pulls = check.whole(f"{name}'s pulls", pulls, 1, check.MAX_PULLS)
-        return action, pulls, ridge if type(self).mean is Bandit.mean else self.mean(action)
+        return action, pulls, ridge if type(self).mean is Bandit.mean else self._own_mean(action)
 
     def rounds(self, learner: Player, horizon: float, most: float = math.inf) -> Iterator[Round]:
         """Yield each batch, before the learner hears of it.
@@ -121,4 +134,7 @@ class Bandit:
             yield t, pulls if t + pulls < end else end - t, self.best - mean, action
             t += pulls
             if t <= end:
-                learner.tell(self.pull(action, pulls, mean))
+                reward = self.pull(action, pulls, mean)
+                if not (isinstance(reward, _NUMBERS) and math.isfinite(reward)):
+                    raise ValueError(f"{type(self).__name__}.pull must give a finite number, not {reward!r}")
+                learner.tell(reward)

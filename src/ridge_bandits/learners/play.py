@@ -55,6 +55,8 @@ def games(
         given = dict(link=link, d=d, rng=stream(seed, run, 0), noise=noise, radius=radius)
         if not (callable(bandit) and isinstance(built := bandit(**given), Bandit)):
             raise ValueError(f"bandit must be a subclass of rb.Bandit, or build one, not {bandit!r}")
+        if getattr(built, "d", None) != d:
+            raise ValueError(f"{type(built).__name__} must call super().__init__ with the d that it is given")
         yield built, _admit(factory, built, link, int(stream(seed, run, 1).integers(2**63)), m1)
 
 

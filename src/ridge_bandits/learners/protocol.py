@@ -18,6 +18,7 @@ from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
 
 NOISE_PULLS = 128  # which give a standard deviation to about 6%
+BALL_SLACK = 1e-6  # lets a float32 unit vector pass for an action
 _CONTAINERS = (np.ndarray, list)
 
 
@@ -27,7 +28,9 @@ def _noise_of(rewards: list[float], link: Link) -> float:
     *rest, furthest = sorted(rewards, key=lambda reward: abs(reward - centre))
     wild = abs(furthest - centre) > 10 * statistics.stdev(rest)
     deviation = statistics.stdev(rest if wild else rewards)
-    # Rewards that are mostly one value, as 0/1 rewards are, say little of the noise at other actions.
+    if {*rest} <= {0, 1} and 0 <= link.bounds[0] <= link.bounds[1] <= 1:  # a 1 may be too rare to have come
+        return Noise("bernoulli").deviation(link)
+    # Rewards that are mostly one value say little of the noise at other actions.
     return max(deviation, link.range / 2) if rewards.count(centre) > len(rewards) / 2 else deviation
 
 
@@ -53,6 +56,7 @@ class Learner(Stateful, ABC, kind="Learner"):
 
     SAVED_NAMES = saved("link d rng theta noise_scale pulls _asked _noise_sample")
     ADDED: ClassVar[dict[str, Any]] = {"noise_sample": None}
+    _noise_sample: list[float] | None
 
     def __init__(
         self,
@@ -63,11 +67,17 @@ class Learner(Stateful, ABC, kind="Learner"):
         noise: float | str | Noise | None = 1.0,
     ) -> None:
         self.link = as_link(link)
+        self._start(d, seed, start)
+        self.noise_scale = 1.0 if noise is None else as_noise(noise, self.link).deviation(self.link)
+        if noise is None:
+            self._noise_sample = []
+
+    def _start(self, d: int, seed: int | None, start: ArrayLike | None) -> None:
+        """All that needs no link."""
         self.d = d = check.dimension(d, check.MAX_VECTOR_D)
         self.rng = np.random.default_rng(check.seed(seed))
         self.theta = sphere.uniform(d, self.rng) if start is None else check.unit_vector("start", start, d)
-        self.noise_scale = 1.0 if noise is None else as_noise(noise, self.link).deviation(self.link)
-        self._noise_sample: list[float] | None = [] if noise is None else None
+        self._noise_sample = None
         self.pulls: float = 0
         self._asked: tuple[Array, float] | None = None
 

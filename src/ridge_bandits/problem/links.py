@@ -57,7 +57,8 @@ def _all_crossings(expressions: set[sympy.Expr], grid: Array) -> Array:
 class Link:
     """`Link("x^3")` is callable on numbers and arrays, and so is its `derivative`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: "str | Link") -> None:
+        text = str(text) if isinstance(text, Link) else text
         self.as_read = parse(text)
         self._rewritten = without_overflow(self.as_read, lambda u: np.fmax.reduce(_numeric(u)(GRID)))
         self.expression = self.as_read if self._rewritten is None else self._rewritten

@@ -47,7 +47,7 @@ ADDITIVE = tuple(name for name, law in LAWS.items() if law.means is None)
 
 @dataclass(frozen=True)
 class Noise:
-    """`scale` is an additive law's standard deviation. For 0/1 rewards it stays 1, the size of their jump."""
+    """`scale` is an additive law's standard deviation. Other laws take none."""
 
     law: str = "gaussian"
     scale: float = 1.0
@@ -56,6 +56,12 @@ class Noise:
         check.choice("noise", self.law, LAWS)
         if check.real("noise", self.scale, 0, 1e6) != 1 and self.law not in ADDITIVE:
             raise ValueError(f"noise {self.law!r} takes no scale, as the link sets its variance")
+
+    @property
+    def jump(self) -> float:
+        """How far a reward lies from its mean, when it does. For a rare outcome that is not its deviation."""
+        low, high = LAWS[self.law].means or (0, self.scale)
+        return high - low
 
     def deviation(self, link: Link) -> float:
         """The largest standard deviation that a reward has on this link."""

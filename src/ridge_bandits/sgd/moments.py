@@ -100,7 +100,8 @@ def _add_panel(low: float, high: float, n: int, work: Array) -> int:
 @fast_math
 def _panel_rule(p: Problem, centre: float, spread: float, first: int, last: int, work: Array) -> int:
     """Write Gauss's rule in arcsin X to `work`, over the edges `first` to `last`. Returns its length."""
-    n, j = 0, first  # the next node, and the next edge
+    n = 0  # the next node
+    j = first  # the next edge
     low = -p.reach
     for cut in range(1, _CUTS + 1):
         high = p.reach * (2 * cut / _CUTS - 1)

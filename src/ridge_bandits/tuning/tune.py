@@ -10,7 +10,7 @@ from tqdm import tqdm
 from ridge_bandits._support import Unsuited, check, stream
 from ridge_bandits.engines.simulation import trace
 from ridge_bandits.problem.links import GRID, Link, as_link
-from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.problem.noise import ADDITIVE, Noise, as_noise
 from ridge_bandits.sgd.moments import LARGEST_STEP
 from ridge_bandits.sgd.schedules import Schedule
 from ridge_bandits.tuning.chain import Chain
@@ -74,8 +74,8 @@ def _verify(successes: Successes, effort: float, confidence: float, runs: int, l
 
 def _shorten(search: Search, aim: float, noise: Noise, tick: Callable[[], object]) -> float:
     """Optimise on the chain. Returns the leaps that one real run will take: 0 if it is to be stepped."""
-    residual = math.hypot(np.ptp(search.chain.link(GRID[GRID >= 0])), noise.scale)
-    search.shorten(1 - aim, _LARGEST_K / max(noise.scale, residual / 10), tick)
+    residual = math.hypot(np.ptp(search.chain.link(GRID[GRID >= 0])), noise.jump)
+    search.shorten(1 - aim, _LARGEST_K / max(noise.jump, residual / 10), tick)
     if search.schedule().pulls <= _LONGEST_EXACT:
         return 0
     if search.largest_k > (leaps_limit := 0.9 * LARGEST_STEP / residual):
@@ -129,7 +129,7 @@ def tune(
         search = Search(Chain(link, d, noise, start, target), lowest, target)
         leaps = _shorten(search, _aim(confidence, runs), noise, bar.update)
         schedule = search.schedule()
-        engine = "leap" if leaps else "exact"
+        engine = "exact" if not leaps else "leap" if noise.law in ADDITIVE else "auto"
 
         def successes(effort: float, count: int) -> int:
             trial = _with_effort(schedule, effort)

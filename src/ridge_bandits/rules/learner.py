@@ -1,0 +1,69 @@
+"""A rule as an ask/tell learner: its very code, on NumPy arrays."""
+
+import copy
+import math
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ridge_bandits._support import Array
+from ridge_bandits.learners.protocol import BALL_SLACK, Learner
+from ridge_bandits.learners.state import saved
+from ridge_bandits.rules.tracing import estimate_of, traced
+
+
+def require_in_ball(rule: object, squared_length: float) -> None:
+    name = type(rule).__name__
+    if not math.isfinite(squared_length):
+        raise ValueError(
+            f"{name}'s state is no longer finite, or its first vector is 0. Does it divide by 0?"
+        )
+    if squared_length > 1 + BALL_SLACK:
+        raise ValueError(f"{name}'s action must be in the unit ball, not {squared_length**0.5:g} long")
+
+
+class RuleLearner(Learner, kind="RuleLearner"):
+    """`state` is the rule's `s`."""
+
+    SAVED_NAMES = Learner.SAVED_NAMES | saved("rule state z")
+
+    def __init__(self, rule: Any, d: int, seed: int | None = None, start: ArrayLike | None = None) -> None:
+        self._start(d, seed, start)
+        traced(rule, self.d)  # so that it refuses here what the reduced engine would
+        self.rule = copy.copy(rule)
+        self.restart(self.theta)
+
+    def restart(self, first: Array) -> None:
+        """Forget all that was learnt, and begin at this unit vector."""
+        self.state = SimpleNamespace(t=np.float64(1), d=self.d)
+        vars(self.state).update({name: np.zeros(self.d) for name in self.rule.vectors})
+        vars(self.state).update(dict.fromkeys(self.rule.scalars, np.float64(0)))
+        setattr(self.state, self.rule.vectors[0], first)
+
+    @property
+    def estimate(self) -> Array:
+        """A unit vector, or 0 while the rule's estimate is."""
+        vector = getattr(self.state, estimate_of(self.rule))
+        return vector / (math.sqrt(vector.dot(vector)) or 1)
+
+    @np.errstate(all="ignore")  # a branch that np.where does not take may be undefined
+    def choose(self) -> tuple[Array, float]:
+        first = getattr(self.state, self.rule.vectors[0])
+        z = self.rng.standard_normal(self.d)
+        z -= z.dot(first) / first.dot(first) * first
+        self.z = z / math.sqrt(z.dot(z))
+        action = self.rule.act(self.state, self.z)
+        require_in_ball(self.rule, action.dot(action) + 0 * z[0])
+        return action, 1
+
+    @np.errstate(all="ignore")
+    def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
+        self.rule.learn(self.state, self.z, np.float64(mean_reward))
+        state = vars(self.state)
+        for name in self.rule.vectors:  # so that `+=` on one never changes another that was set to it
+            state[name] = state[name].copy()
+        for name in self.rule.scalars:
+            state[name] = np.float64(state[name])
+        state["t"] += 1
