@@ -5,6 +5,9 @@ engines:
   exact_against_full:
     - {link: x^3, d: 3, steps: 200, eta: 0.1, sigma: 0.5, level: 0.9}
     - {link: "max(x - 0.1, 0)", d: 5, steps: 200, eta: 0.2, sigma: 0.6, level: 0.8}
+  rule_against_vectors:
+    - {rule: Momentum, link: x^3, d: 3, steps: 30, c: 1, level: 0.9}
+    - {rule: Averaging, link: x^2, d: 5, steps: 40, c: 0.5, level: 0.8}
   leap_against_exact:
     - {link: x^2, d: 16, steps: 20000, eta: 0.0025, sigma: 0.316}
     - {link: "max(x - 0.1, 0)", d: 50, steps: 10000, eta: 0.01, sigma: 0.6}

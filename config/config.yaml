@@ -28,7 +28,8 @@ experiments:
   - tuning
   - comparison
 
-learners: {}  # your own, as  name: "file.py:Class"
+learners: {}  # your own, as  name: "file.py:Class"  or  name: {code: "file.py:Class", constants: {c: [1, 2]}}
+built_in_learners: [SGD, Eluder-UCB, IDS, least squares, power method, direction search, two-stage]
 style: {width: 6.8, font: DejaVu Sans, font_size: 9}  # inches, and points
 jobs: {shards: {study: 2, ucb_failure: 4, comparison: 3}, threads: 1, mem_mb: 1000, runtime: 30}  # runtime is in minutes
 
@@ -53,7 +54,12 @@ engines:
     - {link: x^2, d: 16, steps: 40000, eta: 0.00125, sigma: 0.316}
     - {link: tanh(2x), d: 100, steps: 20000, eta: 0.01, sigma: 0.8}
     - {link: "max(x - 0.1, 0)", d: 50, steps: 20000, eta: 0.01, sigma: 0.6}
+  rule_against_vectors:  # at d = 3, two vectors and θ* leave z no room of its own
+    - {rule: Momentum, link: x^3, d: 3, steps: 30, c: 1, level: 0.9}
+    - {rule: Averaging, link: x^2, d: 5, steps: 40, c: 0.5, level: 0.8}
+    - {rule: Sign, link: tanh(2x), d: 20, steps: 60, c: 0.5}
   control_eta_factor: 1.5
+  control_c_factor: 4
   tolerances:
     distance: 0.07  # sampling alone gives up to 0.05 at 8000 runs; a 50% error in η gives several times that
 
@@ -409,7 +415,7 @@ comparison:
     regret_runs: 6
     regret_up_to: 32  # the largest d at which regret is measured too
     rounds: 30000  # a run is censored after this many batches
-    own_runs: 16  # these two are for your own learners, which may ask for one pull at a time
+    own_runs: 16  # these two are for your own learners, which may ask for one pull at a time. Rules count no rounds
     own_rounds: 100000
   tuning_runs: 12  # for each of a learner's six candidate constants; 0 tunes nothing
   tolerances: {}

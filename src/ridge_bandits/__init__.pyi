@@ -18,6 +18,8 @@ from .problem.links import Link as Link
 from .problem.noise import Noise as Noise
 from .rules.learner import RuleLearner as RuleLearner
 from .rules.rule import Rule as Rule
+from .scaling.measure import burn_in_exponent as burn_in_exponent
+from .scaling.result import Scaling as Scaling
 from .sgd.named_schedules import named_schedule as named_schedule
 from .sgd.schedules import Schedule as Schedule, Stage as Stage
 from .theory.assumptions import Assumption as Assumption, assumptions as assumptions

@@ -1,6 +1,5 @@
 """Burn-in on the engines, by the two measures that `learners.burn_in` has for any learner."""
 
-import inspect
 import math
 from typing import Any
 
@@ -8,17 +7,13 @@ import numpy as np
 from scipy.integrate import cumulative_trapezoid
 
 from ridge_bandits._support import Array
-from ridge_bandits.engines.request import Request, Trace
-from ridge_bandits.engines.simulation import run, trace
+from ridge_bandits.engines.request import Trace
+from ridge_bandits.engines.simulation import trace
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
-from ridge_bandits.problem.noise import Noise
 from ridge_bandits.problem.records import RECENT, held_until
-from ridge_bandits.rules.rule import Rule
-from ridge_bandits.theory.talk import upper_integral
 
 _RESOLUTION = 1.02
-_PATIENCE = 100  # times the talk's upper bound
 
 
 def fine_times(horizon: float) -> Array:
@@ -64,19 +59,3 @@ def of_actions(runs: Trace, link: Link, d: int, level: float, delays: Any = 0.0)
 def burn_in_trace(link: str, d: int, schedule: Any, runs: int, horizon: float, **options: Any) -> Trace:
     """Runs from a uniform start, all the way to the horizon: nothing else censors them."""
     return trace(link, d, schedule, runs, m1="random", horizon=horizon, points=fine_times(horizon), **options)
-
-
-def rule_horizon(link: Link, d: int, noise: Noise, level: float) -> float:
-    """How long a rule gets to burn in, unless the user says. It is about 10·d³ on x³."""
-    bound = upper_integral(link, d, max(level, 0.5)) * max(noise.deviation(link), link.range / 2) ** 2
-    return float(math.ceil(max(_PATIENCE * bound, 1e6))) if bound < math.inf else 1e8
-
-
-def of_rule(rule: Rule, link: Link, d: int, runs: int, horizon: float, level: float, **options: Any) -> Array:
-    """From a uniform start. A block of runs stops once each has burnt in."""
-    given = inspect.signature(trace).bind(
-        link, d, runs=runs, rule=rule, m1="random", horizon=horizon, **options
-    )
-    given.apply_defaults()
-    request = Request(given.arguments | {"points": fine_times(horizon)})
-    return of_estimate(run(request, lambda so_far: of_estimate(so_far, d, level).max() < math.inf), d, level)

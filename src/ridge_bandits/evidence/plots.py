@@ -1,5 +1,6 @@
 """One style for every figure. Series differ in marker and dashes as well as colour, so grey print works."""
 
+import colorsys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,13 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ridge_bandits._support.files import replacing
+from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.typesetting import latex
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C"]
@@ -69,8 +73,21 @@ def plain(text: Any) -> str:
     return str(text).replace("$", r"\$").replace("_", " _", str(text).startswith("_"))
 
 
+def _colour(series: int) -> str:
+    """No two series share one. Past the palette come dark tones, a golden angle apart in hue."""
+    if series < len(_COLOURS):
+        return _COLOURS[series]
+    return to_hex(colorsys.hsv_to_rgb((0.75 + 0.382 * (series - len(_COLOURS))) % 1, 0.85, 0.5))
+
+
+def link_title(link: str) -> str:
+    """Typeset, unless it has branches, which matplotlib cannot set."""
+    typeset = latex(as_link(link).as_read)
+    return plain(link) if r"\begin" in typeset else f"$f(x) = {typeset}$"
+
+
 def look(series: int, marker: bool = True) -> dict[str, Any]:
-    line = {"color": _COLOURS[series % len(_COLOURS)], "dashes": _DASHES[series % len(_DASHES)]}
+    line = {"color": _colour(series), "dashes": _DASHES[series % len(_DASHES)]}
     return line | {"marker": _MARKERS[series % len(_MARKERS)]} if marker else line
 
 

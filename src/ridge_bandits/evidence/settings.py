@@ -28,7 +28,7 @@ class Block(BaseModel):
         return block
 
 
-def _number(value: Any) -> Any:
+def number(value: Any) -> Any:
     """YAML reads 1e6 and 2^20 as text, and yes as a truth value."""
     if isinstance(value, bool):
         raise ValueError(f"must be a number, not {value}")
@@ -42,7 +42,7 @@ def _number(value: Any) -> Any:
         raise ValueError(f"must be a number, not {value!r}") from None
 
 
-def _listed(value: Any) -> Any:
+def listed(value: Any) -> Any:
     """One value, or `8, 16` without brackets, is a list too."""
     if isinstance(value, str) and re.fullmatch(r"[\w\s.,^+-]*", value):
         return [part.strip() for part in value.split(",") if part.strip()]
@@ -59,8 +59,8 @@ def _at_least_two(values: list[Any]) -> list[Any]:
     return values
 
 
-Number = Annotated[float, BeforeValidator(_number)]
-Whole = Annotated[int, BeforeValidator(_number)]
+Number = Annotated[float, BeforeValidator(number)]
+Whole = Annotated[int, BeforeValidator(number)]
 Positive = Annotated[Number, Field(gt=0)]
 Share = Annotated[Number, Field(gt=0, lt=1)]
 ExponentTolerance = Annotated[Number, Field(gt=0, le=LOOSEST_EXPONENT)]
@@ -72,7 +72,7 @@ LinkText = Annotated[str, AfterValidator(lambda text: as_link(text).text)]
 
 Some = Annotated[
     list[Item],
-    BeforeValidator(_listed),
+    BeforeValidator(listed),
     Field(min_length=1),
     AfterValidator(lambda items: [item for i, item in enumerate(items) if item not in items[:i]]),
 ]

@@ -50,6 +50,19 @@ class Sweep:
     def exponent(self, start: float = 0, over: Callable[[Any], Any] = lambda x: 1) -> Estimate:
         return interval(self.growth(start, over))
 
+    def late_fit(self, start: float | None = None) -> dict[str, Any]:
+        """The exponent from `start` up, or over the last few points, before any that is censored."""
+        sweep = self.uncensored()
+        dims = [d for d in sweep.points if d >= start] if start else list(sweep.points)[-LAST_POINTS:]
+        fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
+        found = sweep.exponent(dims[0]) if len(dims) > 1 else (math.nan,) * 3
+        fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
+        if censored := [d for d, cell in self.points.items() if cell[0] == math.inf]:
+            fit["note"] = f"the median run is censored at d = {', '.join(map(str, censored))}"
+        elif len(dims) < 2:
+            fit["note"] = "it has a burn-in above 0 at fewer than two d"
+        return fit
+
     def leap_over_exact(self) -> Estimate:
         """The geometric mean, over the points that both engines ran."""
         shared = [x for x in self.points if (x, "leap") in self.cells and (x, "exact") in self.cells]

@@ -2,7 +2,7 @@
 
 import runpy
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from pathlib import Path
@@ -25,22 +25,29 @@ class ComparedLearner(NamedTuple):
     exploits: bool = True  # its actions turn good, so they can be scored as well as its estimate
 
 
-def _grid(**values: list[float]) -> list[dict[str, float]]:
+def grid(**values: Sequence[Any]) -> list[dict[str, Any]]:
+    """Every setting of the constants."""
     return [dict(zip(values, chosen, strict=True)) for chosen in product(*values.values())]
+
+
+def as_text(constants: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{k} = {v:.10g}" if isinstance(v, float) else f"{k} = {v}" for k, v in constants.items()
+    )
 
 
 _SEARCH = {"target": [0.6], "kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
 COMPARED = {  # UCB's widths start at the narrowest valid one
-    "Eluder-UCB": ComparedLearner(EluderUCB, _grid(width=[2.2, 3, 4], restarts=[0, 2]), 256),
-    "IDS": ComparedLearner(InformationDirected, _grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
+    "Eluder-UCB": ComparedLearner(EluderUCB, grid(width=[2.2, 3, 4], restarts=[0, 2]), 256),
+    "IDS": ComparedLearner(InformationDirected, grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
     "least squares": ComparedLearner(
-        LeastSquares, _grid(diversity=[2, 5, 16], restarts=[0, 2]), 256, exploits=False
+        LeastSquares, grid(diversity=[2, 5, 16], restarts=[0, 2]), 256, exploits=False
     ),
     "power method": ComparedLearner(
-        PowerMethod, _grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128, exploits=False
+        PowerMethod, grid(epsilon=[0.05, 0.1, 0.2], directions=[4, 16]), 128, exploits=False
     ),
-    "direction search": ComparedLearner(DirectionSearch, _grid(**_SEARCH), 512),
-    "two-stage": ComparedLearner(TwoStage, _grid(**_SEARCH, gamma=[1.3], probe=[0.3], exploration=[2]), 512),
+    "direction search": ComparedLearner(DirectionSearch, grid(**_SEARCH), 512),
+    "two-stage": ComparedLearner(TwoStage, grid(**_SEARCH, gamma=[1.3], probe=[0.3], exploration=[2]), 512),
 }
 
 

@@ -51,5 +51,5 @@ class Config:
         return block | {key: self.values[key] for key in shared_keys(experiment)}
 
     def learner_files(self, experiment: str) -> list[str]:
-        addresses = self.settings(experiment).get("learners", {}).values()
-        return sorted({address.rpartition(":")[0] for address in addresses})
+        learners = self.settings(experiment).get("learners", {}).values()
+        return sorted({learner["code"].rpartition(":")[0] for learner in learners})

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -20,7 +21,10 @@ from ridge_bandits.evidence.settings import (
     Some,
     Sorted,
     Whole,
+    listed,
+    number,
 )
+from ridge_bandits.experiments.comparison import BUILT_IN
 from ridge_bandits.pipeline import catalogue
 
 # What the default run keeps in results/, beside the folders of named runs.
@@ -94,6 +98,33 @@ def _minutes(time: Any) -> Any:
 _OrEmpty = BeforeValidator(lambda mapping: mapping or {})
 
 
+def _constant(value: Any) -> Any:
+    """YAML reads 1e-3 as text. Text that is no number stays text."""
+    with suppress(ValueError):
+        return number(value)
+    return value
+
+
+def _with_code(learner: Any) -> Any:
+    return {"code": learner} if isinstance(learner, str) else learner
+
+
+def _names(names: Any) -> Any:
+    return listed(names or [])
+
+
+def _built_in(name: str) -> str:
+    known = {known.lower(): known for known in BUILT_IN}
+    return check.choice("a built-in learner", known.get(name.lower(), name), BUILT_IN)
+
+
+class OwnLearner(Block):
+    code: Annotated[str, AfterValidator(_learner_address)]
+    constants: Annotated[
+        dict[str, Some[Annotated[Any, BeforeValidator(_constant)]]], _OrEmpty, Field(default_factory=dict)
+    ]
+
+
 class Style(Block):
     width: Annotated[Number, Field(ge=3, le=20)]
     font: Annotated[str, AfterValidator(_installed_font)]
@@ -113,7 +144,8 @@ class TopLevel(Block):
     name: Annotated[str, AfterValidator(_folder_name)]
     seed: Annotated[Whole, Field(ge=0)]
     experiments: Some[Annotated[str, AfterValidator(_experiment)]]
-    learners: Annotated[dict[str, Annotated[str, AfterValidator(_learner_address)]], _OrEmpty]
+    learners: Annotated[dict[str, Annotated[OwnLearner, BeforeValidator(_with_code)]], _OrEmpty]
+    built_in_learners: Annotated[list[Annotated[str, AfterValidator(_built_in)]], BeforeValidator(_names)]
     style: Style
     jobs: Jobs
     link: LinkText
@@ -123,6 +155,12 @@ class TopLevel(Block):
     @model_validator(mode="after")
     def _noise_suits_the_link(self) -> Self:
         self.noise.on(self.link)
+        return self
+
+    @model_validator(mode="after")
+    def _some_learner_runs(self) -> Self:
+        if not (self.learners or self.built_in_learners):
+            raise ValueError("built_in_learners is empty, and learners names none of your own")
         return self
 
 

@@ -47,6 +47,10 @@ def _escaped(table: pd.DataFrame, escapes: dict[str, str]) -> pd.DataFrame:
     return cells.rename(columns=lambda name: name.translate(translation))
 
 
+def latex_text(text: str) -> str:
+    return text.translate(str.maketrans(_LATEX))
+
+
 def markdown(table: pd.DataFrame) -> str:
     return _escaped(table, _MARKDOWN).to_markdown(index=False, disable_numparse=True) + "\n"
 

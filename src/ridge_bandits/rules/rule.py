@@ -1,13 +1,11 @@
 """What a researcher subclasses."""
 
-import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ridge_bandits.problem.links import Link
 from ridge_bandits.rules.learner import RuleLearner
 
 
@@ -38,10 +36,3 @@ class Rule(ABC):
         return RuleLearner(self, d, seed, start)
 
     __call__ = learner
-
-    @classmethod
-    def built(cls, constants: Mapping[str, Any], link: Link, d: int, noise: float) -> Self:
-        """With these constants, and with whichever of the problem's facts its `__init__` names."""
-        facts = {"link": link, "d": d, "noise": noise}
-        asked = {name: fact for name, fact in facts.items() if name in inspect.signature(cls).parameters}
-        return cls(**asked | dict(constants))

@@ -1,6 +1,6 @@
 """Every learner on the same problems: burn-in and regret, with published constants and with tuned ones."""
 
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -18,13 +18,23 @@ from ridge_bandits.evidence.settings import (
     Whole,
 )
 
+BUILT_IN = ["SGD", "Eluder-UCB", "IDS", "least squares", "power method", "two-stage", "direction search"]
+OWN, OWN_TUNED = "own", "own, tuned"  # in the column `constants`
+TUNED = ["tuned", "adaptive", OWN_TUNED]
+
+
+class OwnLearner(Block):
+    code: str  # "file.py:Class"
+    constants: dict[str, list[Any]]  # with more than one value, it is tuned
+
 
 class Contest(Block):
     """What this experiment shares with a study."""
 
-    from_top_level: ClassVar[tuple[str, ...]] = ("learners",)
+    from_top_level: ClassVar[tuple[str, ...]] = ("learners", "built_in_learners")
 
-    learners: dict[str, str]
+    learners: dict[str, OwnLearner]
+    built_in_learners: list[str]
     dims: Sorted[Dim]
     noise: NoiseSetting
     level: Share

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.experiments.comparison import Settings
+from ridge_bandits.experiments.comparison import TUNED, Settings
 from ridge_bandits.experiments.comparison.judge import fullest_d
 from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_panel
 
@@ -15,8 +15,8 @@ def _burn_ins(s: Settings, findings: Findings, of_actions: bool) -> Figure:
     figure, axes = plots.canvas(2, len(s.links), aspect=0.8, sharey="row")
     table = findings.tables["comparison"]
     for ax, (link, tuned) in zip(axes, product(s.links, [False, True]), strict=True):
-        left_out = ["published"] if tuned else ["tuned", "adaptive"]
-        burn_in_panel(ax, table[(table["link"] == link) & ~table["constants"].isin(left_out)], s, of_actions)
+        shown = (table["link"] == link) & (table["constants"].isin(TUNED) == tuned)
+        burn_in_panel(ax, table[shown], s, of_actions)
         ax.set_title(f"{plots.plain(link)}, {'tuned' if tuned else 'published'} constants")
     plots.legend_below(figure)
     return figure

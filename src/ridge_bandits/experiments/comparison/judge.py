@@ -7,8 +7,8 @@ import pandas as pd
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import estimate
-from ridge_bandits.evidence.sweeps import LAST_POINTS, Sweep, crossing, estimates, sweeps, tabulate
-from ridge_bandits.experiments.comparison import Contest, Settings, Tolerances
+from ridge_bandits.evidence.sweeps import Sweep, crossing, estimates, sweeps, tabulate
+from ridge_bandits.experiments.comparison import TUNED, Contest, Settings, Tolerances
 from ridge_bandits.theory.talk import lower_trajectory, upper_integral
 
 _ENTRY = ["link", "learner", "constants"]
@@ -18,16 +18,8 @@ _MEASURES = {"estimate": "pulls", "actions": "action_pulls"}
 def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
     """An entry's exponent, and the d from which it beats UCB. A tuned entry meets a tuned UCB."""
     link, learner, constants = key
-    sweep = curves[key].uncensored()
-    dims = list(sweep.points)[-LAST_POINTS:]
-    fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
-    found = sweep.exponent(dims[0]) if len(dims) > 1 else (math.nan,) * 3
-    fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
-    if censored := [d for d, cell in curves[key].points.items() if cell[0] == math.inf]:
-        fit["note"] = f"the median run is censored at d = {', '.join(map(str, censored))}"
-    elif len(dims) < 2:
-        fit["note"] = "it has a burn-in above 0 at fewer than two d"
-    tuned = constants in ("tuned", "adaptive") and (link, "Eluder-UCB", "tuned") in curves
+    fit = curves[key].late_fit()
+    tuned = constants in TUNED and (link, "Eluder-UCB", "tuned") in curves
     ucb = curves.get((link, "Eluder-UCB", "tuned" if tuned else "published"))
     if ucb is not None and learner != "Eluder-UCB":
         met = crossing(curves[key], ucb)
@@ -39,6 +31,8 @@ def _fit(key: tuple[str, str, str], curves: dict[Any, Sweep]) -> dict[str, Any]:
 
 def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
     ran = rows[rows["engine"] != "none"]
+    if ran.empty:
+        raise ValueError(f"none of the chosen learners can run: {'; '.join(rows['note'].unique())}")
     curves = {name: sweeps(ran[ran[column].notna()], _ENTRY, column) for name, column in _MEASURES.items()}
     fits = [
         dict(zip(_ENTRY, key, strict=True)) | {"measure": measure} | _fit(key, own)
@@ -47,8 +41,11 @@ def contest_tables(rows: pd.DataFrame, s: Contest) -> dict[str, pd.DataFrame]:
     ]
     table = tabulate(curves["estimate"], *_ENTRY).drop(columns="local_slope")
     of_actions = {"value": "burn_in_actions", "low": "actions_low", "high": "actions_high"}
-    actions = tabulate(curves["actions"], *_ENTRY)[[*_ENTRY, "d", *of_actions]]
-    table = table.merge(actions.rename(columns=of_actions), how="left")
+    if curves["actions"]:
+        actions = tabulate(curves["actions"], *_ENTRY)[[*_ENTRY, "d", *of_actions]]
+        table = table.merge(actions.rename(columns=of_actions), how="left")
+    else:
+        table[list(of_actions.values())] = math.nan
     for horizon in s.horizons:
         regret = {
             key: estimate(group["regret"])
@@ -93,7 +90,7 @@ def _learning_curves(table: pd.DataFrame, s: Settings, d: int) -> pd.DataFrame:
     return pd.concat(
         [
             lower[lower["m"].shift(fill_value=0) < 1],
-            pd.DataFrame({"curve": "upper bound", "t": upper, "m": m}),
+            pd.DataFrame({"curve": "upper bound", "t": upper, "m": m}).dropna(),
         ]
     )
 

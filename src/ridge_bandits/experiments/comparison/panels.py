@@ -7,20 +7,19 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ridge_bandits.evidence import plots
-from ridge_bandits.experiments.comparison import Contest
-
-_ORDER = ["SGD", "Eluder-UCB", "IDS", "least squares", "power method", "two-stage", "direction search"]
+from ridge_bandits.experiments.comparison import BUILT_IN, OWN, OWN_TUNED, Contest
 
 
 def _entries(rows: pd.DataFrame, s: Contest) -> Iterator[tuple[int, str, pd.DataFrame]]:
     both_sgd = rows.loc[rows["learner"] == "SGD", "constants"].nunique() > 1
     for (learner, constants), own in rows.groupby(["learner", "constants"], sort=False):
-        if constants == "own":
-            yield len(_ORDER) + 1 + list(s.learners).index(learner), plots.plain(learner), own
+        if constants in (OWN, OWN_TUNED):
+            name = plots.plain(learner) + (", tuned" if constants == OWN_TUNED else ", untuned")
+            yield len(BUILT_IN) + 1 + list(s.learners).index(learner), name, own
         elif learner == "SGD" and both_sgd:
-            yield 0 if constants == "adaptive" else len(_ORDER), f"SGD, {constants}", own
+            yield 0 if constants == "adaptive" else len(BUILT_IN), f"SGD, {constants}", own
         else:
-            yield _ORDER.index(learner), learner, own
+            yield BUILT_IN.index(learner), learner, own
 
 
 def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest, of_actions: bool = False) -> None:

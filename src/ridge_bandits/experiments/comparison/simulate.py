@@ -9,15 +9,17 @@ import pandas as pd
 
 from ridge_bandits._support import Array, Unsuited
 from ridge_bandits.engines import burn_in as sgd_burn_in
+from ridge_bandits.engines.algorithms import burn_in_of, configured, rule_horizon
 from ridge_bandits.engines.procedure import tested_then_traced, whole_schedule
 from ridge_bandits.engines.simulation import Trace, simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.statistics import median
-from ridge_bandits.experiments.comparison import Contest, Settings
-from ridge_bandits.learners.compared import COMPARED, ComparedLearner, own_learner
+from ridge_bandits.experiments.comparison import OWN, OWN_TUNED, Contest, Settings
+from ridge_bandits.learners.compared import COMPARED, ComparedLearner, as_text, grid, own_learner
 from ridge_bandits.learners.play import burn_in, play
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.rules.rule import Rule
 
 _COLUMNS = ["pulls", "action_pulls", "run", "t", "m", "regret"]
 _SGD_RUNS = 8  # times the other learners', as its engines are so much faster
@@ -31,7 +33,8 @@ def plan(s: Settings) -> Iterator[Point]:
 def contest_points(s: Contest, links: list[str]) -> Iterator[Point]:
     entries = [("SGD", "published"), ("SGD", "adaptive")]
     entries += product(COMPARED, ["published", "tuned"] if s.tuning_runs else ["published"])
-    entries += [(name, "own") for name in s.learners]
+    entries = [entry for entry in entries if entry[0] in s.built_in_learners]
+    entries += [(name, OWN_TUNED if grid(**own.constants)[1:] else OWN) for name, own in s.learners.items()]
     for link, (learner, constants), d in product(links, entries, s.dims):
         yield Point(contest, link=link, learner=learner, constants=constants, d=d)
 
@@ -121,38 +124,72 @@ def _played(
     return _rows(burn_ins, paths, "play", note)
 
 
-def _built_in(
-    s: Contest, seed: int, link: str, d: int, noise: Noise, learner: str, tuned: bool
-) -> pd.DataFrame:
-    compared = COMPARED[learner]
-    if d > compared.largest_d:
-        raise Unsuited(f"it is too slow beyond d = {compared.largest_d}")
-    rounds = min(s.rounds, compared.most_rounds)
+def _horizon(s: Contest, algorithm: Any, link: str, d: int, noise: Noise) -> float:
+    """A rule takes every step, so it cannot go as far as a learner that asks for batches."""
+    longest = rule_horizon(as_link(link), d, noise, s.level) if isinstance(algorithm, Rule) else math.inf
+    return min(s.horizons[-1], longest)
 
-    def trial(constants: dict[str, float]) -> float:
-        factory, runs = partial(compared.build, **constants), _thinned(s, s.tuning_runs, d)
-        options: dict[str, Any] = {"level": s.level, "noise": noise}
-        options["max_rounds"] = min(rounds, max(s.rounds // 4, 150 * d))  # a hopeless trial ends early
-        options["measure"] = "actions" if compared.exploits else "estimate"
-        other_seed = seed + 1
+
+def _ruled(s: Contest, seed: int, link: str, d: int, noise: Noise, rule: Rule, note: str) -> pd.DataFrame:
+    horizon = _horizon(s, rule, link, d, noise)
+    pulls = burn_in_of(rule, as_link(link), d, horizon, s.own_runs, seed, level=s.level, noise=noise)
+    paths = None
+    if _has_paths(s, d):
+        options: dict[str, Any] = {"horizon": horizon, "noise": noise, "points": _times(s, horizon)}
+        paths = simulate(link, d, runs=s.regret_runs, m1="random", seed=seed, rule=rule, **options)
+    limit = f"censored at {horizon:,.0f} pulls" * bool(np.isinf(median(pulls)))
+    return _rows({"pulls": pulls}, paths, "exact", "; ".join(filter(None, [note, limit])))
+
+
+def _tuned(
+    s: Contest, seed: int, link: str, d: int, noise: Noise, compared: ComparedLearner, runs: int
+) -> dict[str, Any]:
+    """The candidate with the least median burn-in, on other seeds than those that judge it."""
+    options: dict[str, Any] = {"level": s.level, "noise": noise, "max_rounds": compared.most_rounds}
+    options["measure"] = "actions" if compared.exploits else "estimate"
+
+    def trial(constants: dict[str, Any]) -> float:
         try:
-            return float(median(burn_in(factory, link, d, s.horizons[-1], runs, other_seed, **options)))
+            algorithm = configured(compared.build, constants, as_link(link), d, noise)
+            horizon = _horizon(s, algorithm, link, d, noise)
+            return float(median(burn_in_of(algorithm, as_link(link), d, horizon, runs, seed + 1, **options)))
         except Unsuited:  # some constants are out of range at a small d
             return math.inf
 
-    chosen = min(compared.candidates, key=trial) if tuned else {}
-    note = ", ".join(f"{name} = {value:g}" for name, value in chosen.items())
+    return min(compared.candidates, key=trial)
+
+
+def _built_in(s: Contest, seed: int, link: str, d: int, noise: Noise, name: str, tuned: bool) -> pd.DataFrame:
+    compared = COMPARED[name]
+    if d > compared.largest_d:
+        raise Unsuited(f"it is too slow beyond d = {compared.largest_d}")
+    rounds = min(s.rounds, compared.most_rounds)
+    trial = compared._replace(
+        most_rounds=min(rounds, max(s.rounds // 4, 150 * d))
+    )  # a hopeless one ends early
+    chosen = _tuned(s, seed, link, d, noise, trial, _thinned(s, s.tuning_runs, d)) if tuned else {}
     compared = compared._replace(build=partial(compared.build, **chosen), most_rounds=rounds)
-    return _played(s, seed, link, d, noise, compared, _thinned(s, s.runs, d), note)
+    return _played(s, seed, link, d, noise, compared, _thinned(s, s.runs, d), as_text(chosen))
+
+
+def _own(s: Contest, seed: int, link: str, d: int, noise: Noise, name: str) -> pd.DataFrame:
+    """It is tuned on its estimate, as its actions may never turn good."""
+    with own_learner(s.learners[name].code) as code:
+        own = ComparedLearner(code, grid(**s.learners[name].constants), d, s.own_rounds, exploits=False)
+        chosen, *others = own.candidates
+        if others:
+            chosen = _tuned(s, seed, link, d, noise, own, s.tuning_runs or s.own_runs)
+        algorithm = configured(code, chosen, as_link(link), d, noise)
+        if isinstance(algorithm, Rule):
+            return _ruled(s, seed, link, d, noise, algorithm, as_text(chosen))
+        own = own._replace(build=algorithm, exploits=True)
+        return _played(s, seed, link, d, noise, own, s.own_runs, as_text(chosen))
 
 
 def contest(s: Contest, seed: int, link: str, learner: str, constants: str, d: int) -> pd.DataFrame:
     problem = s, seed, link, d, s.noise.on(link)
-    if constants == "own":
-        with own_learner(s.learners[learner]) as factory:
-            return _played(
-                *problem, ComparedLearner(factory, [], largest_d=d, most_rounds=s.own_rounds), s.own_runs
-            )
+    if constants in (OWN, OWN_TUNED):
+        return _own(*problem, learner)
     try:
         if learner == "SGD":
             return _adaptive_sgd(*problem) if constants == "adaptive" else _published_sgd(*problem)

@@ -8,7 +8,9 @@ from ridge_bandits.experiments.engines import Settings, Tolerances
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    endings = data["endings"].drop(columns="engine")  # leap needs no comparison but this one
+    endings = pd.concat([data["endings"], data["rule_endings"]]).drop(
+        columns="engine"
+    )  # leap needs no comparison but this one
     references = dict(list(endings[endings["role"] == "reference"].groupby(["tested", "case"])))
 
     def distances(runs: pd.DataFrame) -> dict[str, Estimate]:
@@ -18,26 +20,35 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             for quantity in ["m", "regret", "highest", "passage"]
         }
 
-    def claim(tested: str, reference: str) -> Claim:
+    def claim(tested: str, same_law: str, control: str, note: str = "") -> Claim:
         by_role = dict(list(endings[endings["tested"] == tested].groupby("role")))
         return Claim(
             id=f"engine.{tested}",
             source="this project",
-            statement=f"The {tested} engine has the {reference} engine's law, in $m$, "
-            "its maximum, its first passage and the regret.",
+            statement=f"{same_law}, in $m$, its maximum, its first passage and the regret.",
             quantity="Kolmogorov distance",
             target=at_most(0, tolerances.distance),
             about="engine",
             check=distances,
             runs=by_role["tested"],
             by=["case"],
-            controls={f"η times {s.control_eta_factor:g}": by_role["control"]},
+            controls={control: by_role["control"]},
             figure="engines",
-            note="Maxima above 0.999 count as equal: within one step of θ*, which runs reach at d = 3, "
-            "leap is not accurate.",
+            note=f"Maxima above 0.999 count as equal. {note}".strip(),
         )
 
     compared = endings[endings["role"] != "reference"].groupby(["tested", "role", "case"], sort=False)
     found = {(*key, quantity): value for key, runs in compared for quantity, value in distances(runs).items()}
     table = estimates(found, "engine", "role", "case", "quantity")
-    return Findings([claim("exact", "full"), claim("leap", "exact")], {"engine_distances": table})
+    faster = f"η times {s.control_eta_factor:g}"
+    near_top = "Within one step of θ*, which runs reach at d = 3, leap is not accurate."
+    claims = [
+        claim("exact", "The exact engine has the full engine's law", faster),
+        claim("leap", "The leap engine has the exact engine's law", faster, near_top),
+        claim(
+            "rule",
+            "A rule on the reduced engine has its law on $d$-vectors",
+            f"c times {s.control_c_factor:g}",
+        ),
+    ]
+    return Findings(claims, {"engine_distances": table})

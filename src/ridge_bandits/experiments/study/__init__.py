@@ -7,7 +7,7 @@ from ridge_bandits.experiments.comparison import Contest
 
 
 class Settings(Contest):
-    from_top_level: ClassVar[tuple[str, ...]] = ("link", "dims", "noise", "learners")
+    from_top_level: ClassVar[tuple[str, ...]] = ("link", "dims", "noise", "learners", "built_in_learners")
 
     link: LinkText
     target: Share

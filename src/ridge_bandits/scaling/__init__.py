@@ -1,0 +1,1 @@
+"""From a rule or a learner to its burn-in exponent, in one call."""
