@@ -77,4 +77,5 @@ display(figure)
 
 # %% [markdown]
 # To put it in the comparison table or in a study, save the class in a file and name it in the config:
-# `learners: {axes: "axes.py:Axes"}`.
+# `learners: {axes: "axes.py:Axes"}`. If it is only vector algebra, write it as a rule, which runs at any $d$:
+# see the notebook `your_rule`.

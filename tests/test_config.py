@@ -8,6 +8,8 @@ from snakemake.utils import update_config
 
 from ridge_bandits._support.sources import PACKAGE
 from ridge_bandits.evidence.points import Point
+from ridge_bandits.experiments.comparison import BUILT_IN
+from ridge_bandits.learners.compared import COMPARED
 from ridge_bandits.pipeline import catalogue, receipts
 from ridge_bandits.pipeline.config import Config
 from ridge_bandits.pipeline.typed import as_typed
@@ -106,6 +108,22 @@ def test_a_fingerprint_follows_a_learners_imports_and_the_libraries_versions(tmp
     assert receipts.fingerprint(code) != before
 
 
+def test_an_own_learners_constants_are_read_as_typed_and_decide_whether_it_is_tuned():
+    code = f"{PACKAGE}/rules/variants.py:Plain"
+    config = run(f"""
+        built_in_learners: sgd, ids
+        learners:
+          bare: '{code}'
+          fixed: {{code: '{code}', constants: {{c: 1e-3, mode: fast, on_: yes}}}}
+          grid: {{code: '{code}', constants: {{c: '1, 2'}}}}""")
+    assert config.values["learners"]["fixed"]["constants"] == {"c": [0.001], "mode": ["fast"], "on_": [True]}
+    assert {(labels["learner"], labels["constants"]) for _, labels, _ in points(config, "comparison")} == {
+        *[("SGD", "published"), ("SGD", "adaptive"), ("IDS", "published"), ("IDS", "tuned")],
+        *[("bare", "own"), ("fixed", "own"), ("grid", "own, tuned")],
+    }
+    assert {*BUILT_IN} == {"SGD", *COMPARED} == {*DEFAULT["built_in_learners"]}
+
+
 def test_runs_never_share_a_folder():
     texts = ["", "seed: 1", "seed: 2", "name: my run", "name: 2027", "experiments: trap"]
     assert len({run(text).folder for text in texts}) == len(texts)
@@ -143,6 +161,8 @@ def test_runs_never_share_a_folder():
         ("name: ../elsewhere", "name: names a folder"),
         ("name: figures", "other runs use"),
         ("learners: {mine: missing.py:Mine}", "no file 'missing.py'"),
+        ("built_in_learners: [UCB, SGD]", "built-in learner must be one of"),
+        ("built_in_learners: []", "names none of your own"),
         ("comparison: {learners: {}}", "top level"),
         ("learning_phase: {dims: {exact: [9]}}", "share a dimension"),
         ("linear_burn_in: {dims: {leap: [8, 16]}}", "linear_burn_in.*fit_from"),

@@ -33,7 +33,7 @@ def test_a_misspelt_keyword_is_named_against_the_users_call(name):
     [
         (rb.simulate, rb.trace, {"levels"}),
         (rb.first_passage, rb.trace, {"levels", "points"}),
-        (rb.whole_procedure, rb.simulate, {"schedule", "m1"}),
+        (rb.whole_procedure, rb.simulate, {"schedule", "rule", "m1"}),
         (rb.burn_in, rb.play, {"points"}),
         (rb.TwoStage, rb.DirectionSearch, set()),
     ],

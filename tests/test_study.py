@@ -59,6 +59,23 @@ def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(projec
     assert "simulate_trap" not in planned
 
 
+def test_a_rule_in_a_config_is_tuned_and_can_run_alone(project):
+    (project.folder / "momentum.py").write_text(
+        re.search(r"```python\n(# momentum.py.*?)```", HOW_TO, re.DOTALL)[1]
+    )
+    (project.folder / "rule.yaml").write_text(
+        "name: rule\nexperiments: [comparison]\ncomparison: {links: [x^3], dims: [6, 12]}\n"
+        "built_in_learners: []\njobs: {shards: {comparison: 1}}\n"
+        "learners: {mine: {code: momentum.py:Momentum, constants: {c: [1e-3, 1.5, 300]}}}"
+    )
+    project.run("page", "tables", "--configfile", "rule.yaml")
+    table = pd.read_csv(project.folder / "results" / "rule" / "tables" / "comparison.csv")
+    assert (
+        table[["learner", "constants", "note"]].to_numpy().tolist() == [["mine", "own, tuned", "c = 1.5"]] * 2
+    )
+    assert (table["regret_1e+05"] > 0).all()
+
+
 def test_each_learner_gets_its_own_helper_and_editing_one_simulates_again(project):
     axes = re.search(r"```python\n(# axes.py.*?)```", HOW_TO, re.DOTALL)[1]
     hidden = (
@@ -68,7 +85,9 @@ def test_each_learner_gets_its_own_helper_and_editing_one_simulates_again(projec
         (project.folder / name / "lib").mkdir(parents=True)
         (project.folder / name / "lib" / "helper.py").write_text(f"SIGN = {sign}")
         (project.folder / name / "a.py").write_text(hidden + axes.replace("+= mean", "+= helper.SIGN * mean"))
-    (project.folder / "two.yaml").write_text(QUICK + "learners: {good: good/a.py:Axes, bad: bad/a.py:Axes}")
+    (project.folder / "two.yaml").write_text(
+        QUICK + "built_in_learners: []\nlearners: {good: good/a.py:Axes, bad: bad/a.py:Axes}"
+    )
     arguments = "judge_study", "--configfile", "two.yaml", "--config", "link=x", "dims=4"
     project.run(*arguments)
     (file,) = project.folder.glob("results/study/x-????????/verdicts/study.json")

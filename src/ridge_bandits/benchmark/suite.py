@@ -14,12 +14,14 @@ import pandas as pd
 import ridge_bandits as rb
 from ridge_bandits._support.files import write_text
 from ridge_bandits.benchmark import baselines
+from ridge_bandits.benchmark.rules import Adam, Lookahead, ThreeAverages
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
 from ridge_bandits.learners.compared import COMPARED
 from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.play import games
 from ridge_bandits.pipeline import catalogue
 from ridge_bandits.report.tables import markdown, write_csv
+from ridge_bandits.rules.variants import Momentum, Plain, Sign
 
 _ETA, _SIGMA = 0.002, 0.5
 _LINKS = [
@@ -30,6 +32,7 @@ _LINKS = [
     "exp(x) - 1",
     "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))",
 ]
+_AGAINST_THE_LOOP = "times the plain loop's speed"
 _WORKFLOW = ["-c", "from ridge_bandits.pipeline.command import main; main()", "--cores", "2"]
 
 
@@ -39,9 +42,47 @@ def _simulating(link: str, d: int, runs: int, steps: int, **options: Any) -> flo
     return 1e9 * seconds(lambda: rb.simulate(link, d, runs=runs, seed=0, **options)) / (runs * steps)
 
 
+def _plain_loop() -> float:
+    rng = np.random.default_rng(0)
+    return 1e9 * seconds(lambda: baselines.plain_loop(20, 256, 10_000, _ETA, _SIGMA, rng)) / (256 * 10_000)
+
+
+def rules() -> Iterator[Row]:
+    loop = _plain_loop()
+    rb.trace("x^3", 20, rule=Plain(), horizon=10)  # the engine itself, which is cached on disk
+    for rule, dims in [
+        (Sign(), [20]),
+        (Momentum(), [20, 2**20]),
+        (Adam(), [20]),
+        (Lookahead(rb.Link("x^3")), [20]),
+        (ThreeAverages(), [20]),
+    ]:
+        name = f"{type(rule).__name__}, {len(rule.vectors)} vector{'s' * (len(rule.vectors) > 1)}"
+        yield Row(
+            "own rule",
+            f"{name}, compiling",
+            seconds(partial(rb.trace, "x^3", 20, rule=rule, horizon=10), 1),
+            "s",
+        )
+        for d in dims:
+            cost = _simulating("x^3", d, 256, 50_000, rule=rule, schedule="adaptive", horizon=50_000)
+            yield Row("own rule", f"{name}, d = {d:,}", cost, "ns a run-step", loop / cost, _AGAINST_THE_LOOP)
+    far = partial(rb.simulate, "x^3", 256, runs=32, m1="random", seed=0, rule=Momentum(1.4), horizon=5e7)
+    yield Row("own rule", "Momentum, d = 256, 32 runs of 5·10^7", seconds(far, 1), "s")
+    sweep = partial(
+        rb.burn_in_exponent, Momentum, "x^3", [8, 16, 32, 64], {"c": [1, 2, 4]}, seed=0, progress=False
+    )
+    yield Row("rb.burn_in_exponent", "a rule, 3 constants, to d = 64, 2 cores", seconds(sweep, 1), "s")
+    played = partial(rb.burn_in_exponent, rb.SGD, "x^3", [8, 16, 32], seed=0, progress=False)
+    one, two = (seconds(partial(played, processes=processes), 1) for processes in (1, 2))
+    yield Row(
+        "rb.burn_in_exponent", "rb.SGD, to d = 32, 2 cores", two, "s", one / two, "times one core's speed"
+    )
+
+
 def engines() -> Iterator[Row]:
     rng = np.random.default_rng(0)
-    loop = 1e9 * seconds(lambda: baselines.plain_loop(20, 256, 10_000, _ETA, _SIGMA, rng)) / (256 * 10_000)
+    loop = _plain_loop()
     costs = {
         ("plain compiled loop", "x^3, 256 runs"): loop,
         ("batched NumPy", "x^3, 256 runs"): 1e9
@@ -59,9 +100,7 @@ def engines() -> Iterator[Row]:
     )
     costs["exact engine", "isotropic, 256 runs"] = _simulating("x^3", 20, 256, 200_000, actions="isotropic")
     for (feature, case), cost in costs.items():
-        yield Row(
-            feature, f"d = 20, {case}", cost, "ns a run-step", loop / cost, "times the plain loop's speed"
-        )
+        yield Row(feature, f"d = 20, {case}", cost, "ns a run-step", loop / cost, _AGAINST_THE_LOOP)
     for engine, steps in [("exact", 10**6), ("leap", 10**6)]:
         one, two = (_simulating("x^3", 20, 512, steps, engine=engine, threads=threads) for threads in (1, 2))
         yield Row(
@@ -142,8 +181,9 @@ def learners() -> Iterator[Row]:
     factories: dict[str, Any] = {"SGD": rb.SGD, "explore-then-commit": warm, "own learner": Own} | {
         name: compared.build for name, compared in COMPARED.items()
     }
+    factories["own rule"] = lambda link, d, seed, noise: Momentum().learner(d, seed)
     for name, factory in factories.items():
-        rounds = 20_000 if name in ("SGD", "own learner", "power method") else 200
+        rounds = 20_000 if name in ("SGD", "own learner", "own rule", "power method") else 200
 
         def by_hand(factory: Any = factory, rounds: int = rounds) -> None:
             learner = factory(link="x^3", d=20, seed=0, noise=1)
@@ -225,7 +265,7 @@ def workflow() -> Iterator[Row]:
 
 def benchmark(part: str, markdown_file: str, csv_file: str) -> None:
     parts: dict[str, list[Any]] = {
-        "calls": [engines, scaling, start_up, learners, ucb, tuner],
+        "calls": [engines, rules, scaling, start_up, learners, ucb, tuner],
         "workflow": [workflow],
     }
     table = pd.DataFrame([row for rows in parts[part] for row in rows()])

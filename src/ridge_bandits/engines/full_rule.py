@@ -10,7 +10,7 @@ from ridge_bandits._support import Array
 from ridge_bandits.engines.bookkeeping import Log, RunBlock, Setup, observe, react, record, score
 from ridge_bandits.engines.full import start_vector
 from ridge_bandits.engines.request import Request
-from ridge_bandits.rules.learner import RuleLearner, require_in_ball
+from ridge_bandits.rules.learner import RuleLearner
 
 
 @kernel
@@ -44,7 +44,6 @@ def stepper(
             learner.tell(request.noise.heard(at_action, 1, learner.rng))
             m = learner.estimate[0]
             pull[:] = m, at_estimate if request.at_estimate else at_action, tilt
-        require_in_ball(learner.rule, 0 * m)
         _book(setup, block, log, i, start, pulls)
 
     return advance

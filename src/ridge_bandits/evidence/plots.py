@@ -12,6 +12,7 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ridge_bandits._support.files import replacing
@@ -81,9 +82,12 @@ def _colour(series: int) -> str:
 
 
 def link_title(link: str) -> str:
-    """Typeset, unless it has branches, which matplotlib cannot set."""
-    typeset = latex(as_link(link).as_read)
-    return plain(link) if r"\begin" in typeset else f"$f(x) = {typeset}$"
+    typeset = f"$f(x) = {latex(as_link(link).as_read)}$"
+    try:
+        MathTextParser("path").parse(typeset)
+    except ValueError:  # matplotlib sets only part of LaTeX, and no branches
+        return plain(link)
+    return typeset
 
 
 def look(series: int, marker: bool = True) -> dict[str, Any]:
@@ -163,6 +167,8 @@ def power_guide(
 def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: bool = True) -> None:
     ax.set(xlabel=x, ylabel=y, title=title)
     for name in log:
+        if not getattr(ax.dataLim, f"{name}1") > 0:  # every point is censored, or 0
+            ax.set(**{f"{name}lim": (1, 10)})
         ax.set(**{f"{name}scale": "log"})
         low, high = getattr(ax, f"get_{name}lim")()
         if high < 100 * low:  # too few decades to read off

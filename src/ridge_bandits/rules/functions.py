@@ -25,9 +25,10 @@ def _tanh(x: float) -> float:
 
 @inlined
 def _power(base: float, exponent: float) -> float:
-    size = _exp(exponent * _log(abs(base))) if exponent != 0 else 1.0
-    parity = exponent - 2 * np.floor(exponent / 2)
-    return size if base >= 0 or parity == 0 else -size if parity == 1 else math.nan
+    size = 1.0 if exponent == 0 or abs(base) == 1 else _exp(exponent * _log(abs(base)))
+    if base < 0 and np.floor(exponent) != exponent:
+        return size if base == -math.inf else math.nan
+    return -size if base < 0 and exponent - 2 * np.floor(exponent / 2) == 1 else size
 
 
 NAMESPACE = {"np": np, "math": math, "exp": _exp, "log": _log, "tanh": _tanh, "power": _power}
@@ -44,7 +45,7 @@ _AS_NUMPY = (
     "absolute fabs sqrt cbrt square sign floor ceil rint trunc exp2 expm1 log2 log10 log1p sin cos tan "
     "sinh cosh arcsin arccos arctan arcsinh arccosh arctanh reciprocal negative positive"
 )
-_AS_NUMPY_OF_TWO = "minimum maximum fmin fmax copysign hypot arctan2 logaddexp floor_divide fmod"
+_AS_NUMPY_OF_TWO = "minimum maximum fmin fmax copysign hypot arctan2 logaddexp floor_divide remainder fmod"
 TEMPLATES = {
     **CONDITIONS,
     **{name: f"np.{name}({{0}})" for name in _AS_NUMPY.split()},
@@ -55,8 +56,7 @@ TEMPLATES = {
     "subtract": "{0} - {1}",
     "multiply": "{0} * {1}",
     "divide": "{0} / {1}",
-    "remainder": "{0} - {1} * np.floor({0} / {1})",
-    "heaviside": "{1} if {0} == 0 else 1.0 * ({0} > 0)",
+    "heaviside": "{1} if {0} == 0 else (np.sign({0}) + 1) / 2",
     "erf": "math.erf({0})",
     "expit": "1 / (1 + exp(-{0}))",
 }

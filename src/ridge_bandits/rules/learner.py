@@ -46,7 +46,9 @@ class RuleLearner(Learner, kind="RuleLearner"):
     def estimate(self) -> Array:
         """A unit vector, or 0 while the rule's estimate is."""
         vector = getattr(self.state, estimate_of(self.rule))
-        return vector / (math.sqrt(vector.dot(vector)) or 1)
+        square = vector.dot(vector)
+        require_in_ball(self.rule, 0 * float(square))
+        return vector / (math.sqrt(square) or 1)
 
     @np.errstate(all="ignore")  # a branch that np.where does not take may be undefined
     def choose(self) -> tuple[Array, float]:

@@ -3,15 +3,18 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import matplotlib as mpl
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence import plots
-from ridge_bandits.evidence.sweeps import sweeps, tabulate
+from ridge_bandits.evidence.statistics import exponent, interval
+from ridge_bandits.evidence.sweeps import estimates, sweeps, tabulate
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.typesetting import latex
 from ridge_bandits.report.tables import latex_text, write_csv
@@ -35,7 +38,14 @@ class Scaling:
         self.level = level
         curves = sweeps(runs, _CURVE, "burn_in")
         points = runs.drop(columns="burn_in").drop_duplicates()
-        self.table = tabulate(curves, *_CURVE).rename(columns={"value": "burn_in"}).merge(points)
+        slopes = {
+            (*key, d): interval(exponent([before, d], [curve.points[before], curve.points[d]]))
+            for key, curve in curves.items()
+            for before, d in pairwise(curve.points)
+        }
+        bounds = estimates(slopes, *_CURVE, "d").rename(columns={"low": "slope_low", "high": "slope_high"})
+        table = tabulate(curves, *_CURVE).rename(columns={"value": "burn_in"})
+        self.table = table.merge(bounds.drop(columns="value"), how="left").merge(points)
         self.exponents = pd.DataFrame(
             dict(zip(_CURVE, key, strict=True)) | curve.late_fit(fit_from) for key, curve in curves.items()
         )
@@ -53,8 +63,11 @@ class Scaling:
             for series, (key, curve) in enumerate(rows.groupby(["algorithm", "constants"], sort=False)):
                 label = plots.plain(", ".join(filter(None, key)).replace(f", {BEST}", ", best constants"))
                 plots.points(left, curve[curve["value"] > 0], "d", series, label)
-                slopes = dict.fromkeys(["value", "low", "high"], curve["local_slope"])
-                plots.points(right, curve.assign(**slopes), "d", series)
+                slopes = curve.assign(
+                    value=curve["local_slope"], low=curve["slope_low"], high=curve["slope_high"]
+                )
+                slopes = slopes[np.isfinite(slopes["low"] + slopes["high"])]
+                plots.points(right, slopes.assign(d=slopes["d"] * 0.975**series), "d", series)  # side by side
             title = plots.link_title(link)
             plots.finish(left, "dimension $d$", f"median pulls until $m$ holds {self.level:g}", title)
             plots.finish(right, "dimension $d$", "slope from the $d$ before", title, log="x")
@@ -64,14 +77,14 @@ class Scaling:
 
     @property
     def figure(self) -> Figure:
-        """Burn-in and its local slope against d, a row for each link. Censored medians are not drawn."""
+        """Burn-in and its local slope against d, a row for each link. What is censored is not drawn."""
         with _style():
             return self._drawn()
 
     def to_latex(self) -> str:
         """The exponents, as a booktabs table."""
         rows = self._headline(self.exponents)
-        fitted = [math.isfinite(exponent) for exponent in rows["exponent"]]
+        fitted = [math.isfinite(value) for value in rows["exponent"]]
         found = [r"{:.2f}\ [{:.2f}, {:.2f}]".format(*x) for x in rows[["exponent", "low", "high"]].to_numpy()]
         spans = [f"{low:.0f}--{high:.0f}" for low, high in rows[["from_d", "to_d"]].to_numpy()]
         columns = {
