@@ -114,13 +114,15 @@ def test_an_own_learners_constants_are_read_as_typed_and_decide_whether_it_is_tu
         built_in_learners: sgd, ids
         learners:
           bare: '{code}'
-          fixed: {{code: '{code}', constants: {{c: 1e-3, mode: fast, on_: yes}}}}
+          fixed: {{code: '{code.replace("Plain", "Sign")}', constants: {{c: 1e-3, mode: fast, on_: yes}}}}
           grid: {{code: '{code}', constants: {{c: '1, 2'}}}}""")
     assert config.values["learners"]["fixed"]["constants"] == {"c": [0.001], "mode": ["fast"], "on_": [True]}
     assert {(labels["learner"], labels["constants"]) for _, labels, _ in points(config, "comparison")} == {
         *[("SGD", "published"), ("SGD", "adaptive"), ("IDS", "published"), ("IDS", "tuned")],
         *[("bare", "own"), ("fixed", "own"), ("grid", "own, tuned")],
     }
+    with pytest.raises(ValueError, match="a constant of Plain must be one of 'c', not 'cc'"):
+        run(f"learners: {{typo: {{code: '{code}', constants: {{cc: 1}}}}}}")
     assert {*BUILT_IN} == {"SGD", *COMPARED} == {*DEFAULT["built_in_learners"]}
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import operator
 
 import numpy as np
 import pytest
@@ -82,7 +83,9 @@ class Twins(rb.Rule):
         return action
 
     def learn(self, s, z, reward):
-        s.theta += np.where(reward > 0, 0.5 * z, 0)
+        step = np.where(reward > 0, 0.5, 0)
+        step *= (reward > 0).astype(float) + np.round(reward.clip(0, 2))
+        s.theta += np.where(reward > 0, step * z, 0)
         s.theta /= np.linalg.norm(s.theta)
         s.twin = np.where(s.t == 1, s.theta, s.twin) if s.d > 3 else s.theta
 
@@ -177,10 +180,13 @@ def test_every_scalar_function_gives_numpys_values_edge_cases_included():
         for ufunc, found in zip(ufuncs, work[2:], strict=True):
             with np.errstate(all="ignore"):
                 expected = ufunc(*work[: ufunc.nin]).astype(float)
-            kept = ~np.isinf(work[1]) if ufunc is np.floor_divide else ...  # numba has -1 // inf = 0
+            kept = ~np.isinf(work[:2]).any(axis=0) if ufunc is np.floor_divide else ...  # numba differs at ∞
             np.testing.assert_allclose(
                 found[kept], expected[kept], rtol=1e-9, atol=1e-300, err_msg=ufunc.__name__
             )
+
+
+HEARD, GENERATOR = [], np.random.default_rng(0)
 
 
 def learning(body):
@@ -199,7 +205,9 @@ def learning(body):
         (lambda self, s, z, r: z + np.ones(s.d), "np.ones", "axes"),
         (lambda self, s, z, r: z + 1, "z + 1", "vector with a number"),
         (lambda self, s, z, r: np.outer(z, z), "np.outer", "cannot use np.outer"),
-        (lambda self, s, z, r: np.linalg.norm(z, 1), "norm(z, 1)", "plainest"),
+        (lambda self, s, z, r: np.linalg.norm(z, 1), "norm(z, 1)", "axes"),
+        (lambda self, s, z, r: np.linalg.norm(z, axis=0), "axis=0", "plainest"),
+        (lambda self, s, z, r: ~s.baseline, "~s.baseline", "(s.flag > 0)"),
         (lambda self, s, z, r: setattr(s, "thteta", z), "thteta", "`vectors` or `scalars`"),
         (lambda self, s, z, r: setattr(s, "theta", 0), "setattr", "0 * z"),
     ],
@@ -218,7 +226,15 @@ def test_what_a_rule_may_not_do_is_named_with_its_line(body, line, advice):
 @pytest.mark.parametrize(
     ("body", "message"),
     [
-        (lambda self, s, z, r: setattr(self, "c", self.c / 2), r"sets self\.c"),
+        (lambda self, s, z, r: setattr(self, "c", self.c / 2), r"changes self\.c"),
+        (lambda self, s, z, r: HEARD.append(0), r"changes .*HEARD"),
+        (lambda self, s, z, r: setattr(type(self), "n", getattr(self, "n", 0) + 1), r"changes self\.n"),
+        (lambda self, s, z, r: None if np.random.rand() < 0.999 else 1, r"changes np\.random"),  # noqa: NPY002
+        (lambda self, s, z, r: None if GENERATOR.random() < 0.999 else 1, "changes .*GENERATOR"),
+        (
+            lambda self, s, z, r: setattr(s, "baseline", operator.iadd(b := np.where(r > 0, r, 0), 1) - b),
+            "a = a",
+        ),
         (lambda self, s, z, r: setattr(s, "baseline", np.random.default_rng().random()), "same step twice"),
         (lambda self, s, z, r: s.theta + z, "must return nothing"),
         (lambda self, s, z, r: setattr(s, "theta", s.theta + z), "unit ball"),
@@ -239,12 +255,25 @@ def test_a_rule_that_would_go_wrong_silently_is_stopped(body, message, engine):
         ({"horizon": None}, "needs horizon"),
         ({"horizon": 1e15}, "days"),
         ({"rule": Plain}, "instance"),
+        ({"rule": None, "schedule": Plain()}, "as rule="),
         ({"schedule": "lemma4.2"}, "no schedule"),
     ],
 )
 def test_a_bad_call_with_a_rule_is_named(change, message):
     with pytest.raises(ValueError, match=message):
         rb.simulate(**{"link": "x", "d": 5, "rule": Plain(), "horizon": 10} | change)
+
+
+def test_state_in_a_helper_object_is_found_and_the_users_rule_is_left_as_it_was():
+    class Clock:
+        def __init__(self):
+            self.heard = []
+
+    rule = learning(lambda self, s, z, r: self.clock.heard.append(r))
+    rule.clock = Clock()
+    with pytest.raises(ValueError, match=r"changes self\.clock\.heard"):
+        rule.learner(5)
+    assert rule.clock.heard == []
 
 
 def test_a_rules_learner_takes_its_step_and_resumes_from_a_file(tmp_path):

@@ -42,9 +42,12 @@ def test_censoring_is_counted_and_ends_the_fit(tmp_path):
     )
     assert found.table["censored"].tolist() == [0, 0, 4] * 2
     assert found.exponents.loc[0, ["to_d", "note"]].tolist() == [8, "the median run is censored at d = 16"]
-    found.save(tmp_path / "a b")
+    found.save(tmp_path / "a b.pdf")
     assert (tmp_path / "a b.pdf").read_bytes().startswith(b"%PDF")
-    assert r"\$\_mine\% & $x$ & 4--8 & $2.00\ [2.00, 2.00]$" in (tmp_path / "a b.tex").read_text()
+    assert (
+        r"\$\_mine\% & $x$ & 4--8 & $2.00\ [2.00, 2.00]$ & the median run is censored"
+        in (tmp_path / "a b.tex").read_text()
+    )
     nothing = rb.burn_in_exponent(Sleeper, "x", [4, 8], runs=2, max_rounds=2, **QUIET)
     nothing.save(tmp_path / "nothing")
     assert "no fit" in nothing.to_latex()
@@ -60,6 +63,15 @@ def test_a_rule_burns_in_as_its_learner_does_on_any_number_of_processes():
             > 1e-3
         )
     assert as_rule.equals(rb.burn_in_exponent(Momentum, **problem | {"processes": 2}).runs)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_lucky_starts_do_not_make_an_idle_step_the_best(seed):
+    found = rb.burn_in_exponent(
+        Plain, "x^2", [3, 4, 8], {"c": [1e-9, 1]}, 64, horizon=2e4, **QUIET | {"seed": seed}
+    )
+    assert set(found.table.query("constants == 'best'")["chosen"]) == {"c = 1"}
+    assert not np.isinf(found.table["local_slope"]).any()
 
 
 def test_a_rule_is_given_the_facts_that_it_names():

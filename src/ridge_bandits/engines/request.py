@@ -52,6 +52,8 @@ class Request:
         check.whole("runs × levels", self.runs * len(self.levels), 0, check.MAX_RECORDED)
 
         horizon = None if given["horizon"] is None else float(check.pull_count("horizon", given["horizon"]))
+        if isinstance(given["schedule"], Rule):
+            raise ValueError("give a rule by keyword, as rule=, and not as the schedule")
         self.rule: Rule | None = given["rule"]
         stages = given["schedule"] if self.rule is None else self._for_a_rule(given["schedule"], horizon)
         self.schedule = resolve(stages, self.link, self.d, self.noise, horizon)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from copy import copy
 from functools import partial
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Any
 
 import numpy as np
@@ -51,16 +51,23 @@ class Sweep:
         return interval(self.growth(start, over))
 
     def late_fit(self, start: float | None = None) -> dict[str, Any]:
-        """The exponent from `start` up, or over the last few points, before any that is censored."""
-        sweep = self.uncensored()
-        dims = [d for d in sweep.points if d >= start] if start else list(sweep.points)[-LAST_POINTS:]
+        """The exponent from `start` up, or over the last few points. It spans no censored point, nor a 0."""
+        candidates = [d for d in self.points if d >= (start or 0)]
+        stretches = groupby(candidates, lambda d: 0 < self.points[d][0] < math.inf)
+        usable = [list(dims) for finite, dims in stretches if finite]
+        last: list[Any] = max(reversed(usable), key=lambda dims: min(len(dims), 2), default=[])
+        dims = last if start else last[-LAST_POINTS:]
         fit: dict[str, Any] = {"from_d": min(dims, default=math.nan), "to_d": max(dims, default=math.nan)}
-        found = sweep.exponent(dims[0]) if len(dims) > 1 else (math.nan,) * 3
+        found = (math.nan,) * 3
+        if len(dims) > 1:
+            found = interval(exponent(dims, [self.points[d] for d in dims]))
         fit |= dict(zip(["exponent", "low", "high"], found, strict=True))
         if censored := [d for d, cell in self.points.items() if cell[0] == math.inf]:
             fit["note"] = f"the median run is censored at d = {', '.join(map(str, censored))}"
         elif len(dims) < 2:
             fit["note"] = "it has a burn-in above 0 at fewer than two d"
+        elif not math.isfinite(fit["low"]):
+            fit["note"] = f"nearly half the runs at d = {dims[0]} begin above the level"
         return fit
 
     def leap_over_exact(self) -> Estimate:

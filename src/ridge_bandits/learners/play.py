@@ -49,6 +49,8 @@ def games(
     """A bandit and its learner for each run. Run i is the same whatever the number of runs."""
     if not callable(factory):
         raise ValueError(f"factory must be a class or function that takes link, d and seed, not {factory!r}")
+    if isinstance(factory, type) and hasattr(factory, "act") and not hasattr(factory, "ask"):
+        raise ValueError(f"factory must be a rule with its constants set: write {factory.__name__}(...)")
     link = as_link(link)
     seed = check.seed(seed)
     for run in tqdm(range(check.runs(runs)), unit="run", delay=5, leave=False):

@@ -124,6 +124,18 @@ class OwnLearner(Block):
         dict[str, Some[Annotated[Any, BeforeValidator(_constant)]]], _OrEmpty, Field(default_factory=dict)
     ]
 
+    @model_validator(mode="after")
+    def _takes_its_constants(self) -> Self:
+        """As far as the class's own `__init__` shows, without running it."""
+        file, _, name = self.code.rpartition(":")
+        classes = [node for node in ast.parse(Path(file).read_bytes()).body if isinstance(node, ast.ClassDef)]
+        for node in (node for own in classes if own.name == name for node in own.body):
+            if isinstance(node, ast.FunctionDef) and node.name == "__init__" and node.args.kwarg is None:
+                taken = [argument.arg for argument in [*node.args.args[1:], *node.args.kwonlyargs]]
+                for constant in self.constants:
+                    check.choice(f"a constant of {name}", constant, taken)
+        return self
+
 
 class Style(Block):
     width: Annotated[Number, Field(ge=3, le=20)]

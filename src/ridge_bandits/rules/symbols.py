@@ -13,6 +13,7 @@ from ridge_bandits.rules.functions import CONDITIONS, TEMPLATES
 
 _NOT_THE_RULES = (Path(np.__file__).parent, Path(__file__).parents[1] / "problem", Path(__file__))
 _NO_AXES = "a rule cannot tell the axes apart. Add and scale whole vectors, and take `u @ v` for a number"
+_ON_TRUTH_VALUES = dict(add="logical_or", maximum="logical_or", multiply="logical_and", minimum="logical_and")
 
 
 def refuse(problem: str) -> NoReturn:
@@ -39,6 +40,8 @@ class Tape:
         self.constants = constants
 
     def name_of(self, value: Any) -> str:
+        if isinstance(value, Scalar) and value.overwritten:
+            refuse("np.where gave an array, which `+=` or the like has since changed. Write a = a + b there")
         if isinstance(value, Scalar) and value.tape is self:
             return value.name
         if isinstance(value, Scalar):
@@ -62,10 +65,11 @@ class _Symbol(NDArrayOperatorsMixin):
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__":
             refuse(_NO_AXES)
-        if not any(isinstance(value, Vector) for value in inputs):
-            return _on_scalars(ufunc.__name__, *inputs)
-        result = _on_vectors(ufunc.__name__, *inputs)
+        on_vectors = any(isinstance(value, Vector) for value in inputs)
+        result = (_on_vectors if on_vectors else _on_scalars)(ufunc.__name__, *inputs)
         (target,) = options.get("out", [None])
+        if isinstance(target, Scalar) and target.is_array and not on_vectors:
+            target.overwritten = result.is_array = True
         if isinstance(target, Vector) and isinstance(result, Vector):  # `+=` changes an array in place
             target.coordinates = result.coordinates
             return target
@@ -77,7 +81,7 @@ class _Symbol(NDArrayOperatorsMixin):
         try:
             return _FUNCTIONS[function](*arguments, **options)
         except TypeError:
-            refuse(f"a rule can use np.{function.__name__} only in its plainest form")
+            refuse(f"a rule can use {function.__name__} only in its plainest form")
 
 
 class Scalar(_Symbol):
@@ -85,6 +89,16 @@ class Scalar(_Symbol):
         self.tape = tape
         self.name = name
         self.condition = condition  # it is 1 or 0, for true or false
+        # NumPy's `where` gives an array with no axes, which `+=` changes under every name that it has.
+        self.is_array = self.overwritten = False
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        return _clip(self, min, max)
+
+    def astype(self, kind: type) -> Any:
+        if kind is bool:
+            return self != 0
+        return np.trunc(self) if np.issubdtype(kind, np.integer) else 1.0 * self
 
     __bool__ = _refusing(
         "a rule cannot branch on its state. For `if`, write np.where(condition, a, b); for max and min, "
@@ -130,14 +144,21 @@ def _power(base: Any, exponent: Any) -> Any:
     return _tape_of(base, exponent).write(TEMPLATES["power"], base, exponent)
 
 
+def _are_conditions(*operands: Any) -> bool:
+    return all(isinstance(x, bool | np.bool_) or getattr(x, "condition", False) for x in operands)
+
+
 def _on_scalars(name: str, *operands: Any) -> Any:
     if name not in TEMPLATES:
         refuse(f"a rule cannot use {name} on scalars. It can use {', '.join(sorted(TEMPLATES))}")
     if name in ("power", "float_power"):
         return _power(*operands)
-    logical = all(isinstance(x, bool | np.bool_) or getattr(x, "condition", False) for x in operands)
-    if logical and name in ("add", "multiply"):  # as on NumPy's truth values
-        name = {"add": "logical_or", "multiply": "logical_and"}[name]
+    if _are_conditions(*operands):
+        if name in ("subtract", "negative"):
+            refuse("NumPy does not subtract truth values. Multiply one by 1.0 first")
+        name = _ON_TRUTH_VALUES.get(name, name)
+    elif name == "invert" or name.startswith("bitwise"):
+        refuse("& | and ~ take conditions, and the state's scalars are numbers. Write (s.flag > 0)")
     return _tape_of(*operands).write(TEMPLATES[name], *operands, condition=name in CONDITIONS)
 
 
@@ -177,24 +198,28 @@ def _on_vectors(name: str, *operands: Any) -> Any:
 def _where(condition: Any, a: Any, b: Any) -> Any:
     if isinstance(condition, Vector):
         refuse(_NO_AXES)
-    if not isinstance(condition, Scalar):
-        return a if condition else b
     if isinstance(a, Vector) or isinstance(b, Vector):
         zeros_filled = ((0.0 if x is None else x, 0.0 if y is None else y) for x, y in _pairs(a, b))
-        return Vector(_where(condition, x, y) for x, y in zeros_filled)
-    return condition.tape.write("{1} if {0} else {2}", condition, a, b)
+        return Vector(1.0 * _where(condition, x, y) for x, y in zeros_filled)
+    if not any(isinstance(value, Scalar) for value in (condition, a, b)):
+        return a if condition else b
+    tape = _tape_of(condition, a, b)
+    result = tape.write("{1} if {0} else {2}", condition, a, b, condition=_are_conditions(a, b))
+    result.is_array = True
+    return result
 
 
-def _clip(x: Any, low: Any = None, high: Any = None) -> Any:
-    x = x if low is None else np.maximum(x, low)
-    return x if high is None else np.minimum(x, high)
+def _clip(x: Any, a_min: Any = None, a_max: Any = None) -> Any:
+    x = x if a_min is None else np.maximum(x, a_min)
+    return x if a_max is None else np.minimum(x, a_max)
 
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     np.where: _where,
     np.clip: _clip,
-    np.linalg.norm: lambda u: np.sqrt(u @ u),
-    np.zeros_like: lambda u: 0 * u,
-    np.copy: lambda u: +u,
+    np.linalg.norm: lambda u, ord=2: np.sqrt(u @ u) if ord in (2, None) else refuse(_NO_AXES),
+    np.zeros_like: lambda u: _where(True, 0 * u, 0),
+    np.copy: lambda u: _where(True, u, 0),
+    **dict.fromkeys([np.round, np.around], lambda x: np.rint(x)),
     **dict.fromkeys([np.dot, np.inner, np.vdot], np.matmul),
 }

@@ -20,6 +20,7 @@ import numpy as np
 
 from ridge_bandits._compiler.decorators import LANES
 from ridge_bandits._support import check
+from ridge_bandits.rules.purity import snapshot
 from ridge_bandits.rules.symbols import Scalar, Tape, Vector, is_number, refuse
 
 MAX_VECTORS = 12
@@ -167,11 +168,11 @@ def traced(rule: Any, d: int) -> Program:
     """It refuses a rule whose step could differ from the one that was traced."""
     _require_names(rule)
     rule = copy.deepcopy(rule)
-    before = dict(vars(rule))
+    before = snapshot(rule)
     program = _traced_once(rule, d)
-    changed = [name for name, value in vars(rule).items() if before.get(name, before) is not value]
+    changed = sorted(path for path, _ in snapshot(rule) ^ before)
     if changed or repr(_traced_once(rule, d)) != repr(program):  # repr, as NaN is unequal to itself
-        fault = f"sets self.{changed[0]}" if changed else "does not take the same step twice"
+        fault = f"changes {changed[0]}" if changed else "does not take the same step twice"
         raise ValueError(
             f"{type(rule).__name__} {fault}. Keep all state in `s`, and take no randomness but z"
         )

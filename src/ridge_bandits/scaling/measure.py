@@ -24,6 +24,7 @@ from ridge_bandits.rules.rule import Rule
 from ridge_bandits.scaling.result import BEST, Scaling
 
 Algorithm = Rule | type[Rule] | Factory
+_FEW_CENSORED = 0.25  # or at a small d, lucky starts would give a median of 0 to a step that does nothing
 _LEARNERS_RUNS = 4  # in one task
 _LEARNERS_HORIZON = 1e30  # they are limited by their rounds
 
@@ -82,10 +83,10 @@ def _measured(
 
 
 def _best(points: list[_Point], measured: pd.DataFrame) -> list[_Point]:
-    """For each algorithm, link and d, the setting with the least median; failing that, the least censored."""
+    """For each algorithm, link and d, the setting with the least median, of those that mostly arrive."""
     by_labels = {(point.name, point.link.text, point.d, point.setting): point for point in points}
     scores = {
-        labels: (float(median(times.to_numpy())), int(np.isinf(times).sum()))
+        labels: (max(np.isinf(times).mean(), _FEW_CENSORED), float(median(times.to_numpy())))
         for labels, times in measured.groupby(["algorithm", "link", "d", "constants"], sort=False)["burn_in"]
     }
     best = {labels[:3]: labels for labels in sorted(scores, key=scores.__getitem__, reverse=True)}

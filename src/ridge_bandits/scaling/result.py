@@ -1,6 +1,6 @@
 """What `burn_in_exponent` found: its tables, its figure, and the files for a paper."""
 
-import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
@@ -46,6 +46,9 @@ class Scaling:
         bounds = estimates(slopes, *_CURVE, "d").rename(columns={"low": "slope_low", "high": "slope_high"})
         table = tabulate(curves, *_CURVE).rename(columns={"value": "burn_in"})
         self.table = table.merge(bounds.drop(columns="value"), how="left").merge(points)
+        self.table.loc[
+            ~np.isfinite(self.table["local_slope"]), ["local_slope", "slope_low", "slope_high"]
+        ] = np.nan
         self.exponents = pd.DataFrame(
             dict(zip(_CURVE, key, strict=True)) | curve.late_fit(fit_from) for key, curve in curves.items()
         )
@@ -60,14 +63,22 @@ class Scaling:
         links = list(table.groupby("link", sort=False))
         figure, axes = plots.canvas(2, len(links), aspect=0.8, sharex=True)
         for (link, rows), left, right in zip(links, axes[::2], axes[1::2], strict=True):
-            for series, (key, curve) in enumerate(rows.groupby(["algorithm", "constants"], sort=False)):
+            groups = rows.groupby(["algorithm", "constants"], sort=False)
+            for series, (key, curve) in enumerate(groups):
                 label = plots.plain(", ".join(filter(None, key)).replace(f", {BEST}", ", best constants"))
                 plots.points(left, curve[curve["value"] > 0], "d", series, label)
                 slopes = curve.assign(
                     value=curve["local_slope"], low=curve["slope_low"], high=curve["slope_high"]
                 )
                 slopes = slopes[np.isfinite(slopes["low"] + slopes["high"])]
-                plots.points(right, slopes.assign(d=slopes["d"] * 0.975**series), "d", series)  # side by side
+                plots.points(
+                    right, slopes.assign(d=slopes["d"] * 0.9 ** (series / len(groups))), "d", series
+                )  # side by side
+                for d in curve.loc[np.isinf(curve["value"]), "d"]:
+                    look = {"color": plots.look(series)["color"], "transform": left.get_xaxis_transform()}
+                    left.plot(
+                        d * 0.9 ** (series / len(groups)), 0.98, marker=r"$\uparrow$", markersize=7, **look
+                    )
             title = plots.link_title(link)
             plots.finish(left, "dimension $d$", f"median pulls until $m$ holds {self.level:g}", title)
             plots.finish(right, "dimension $d$", "slope from the $d$ before", title, log="x")
@@ -77,14 +88,14 @@ class Scaling:
 
     @property
     def figure(self) -> Figure:
-        """Burn-in and its local slope against d, a row for each link. What is censored is not drawn."""
+        """Burn-in and its local slope against d, a row for each link. An arrow marks a censored median."""
         with _style():
             return self._drawn()
 
     def to_latex(self) -> str:
         """The exponents, as a booktabs table."""
         rows = self._headline(self.exponents)
-        fitted = [math.isfinite(value) for value in rows["exponent"]]
+        fitted = np.isfinite(rows["exponent"] + rows["low"])
         found = [r"{:.2f}\ [{:.2f}, {:.2f}]".format(*x) for x in rows[["exponent", "low", "high"]].to_numpy()]
         spans = [f"{low:.0f}--{high:.0f}" for low, high in rows[["from_d", "to_d"]].to_numpy()]
         columns = {
@@ -96,6 +107,7 @@ class Scaling:
                 f"${e}$".replace("inf", r"\infty") if ok else "no fit"
                 for e, ok in zip(found, fitted, strict=True)
             ],
+            "note": rows.get("note", pd.Series("", rows.index)).fillna("").map(latex_text),
         }
         table = pd.DataFrame(columns)
         return table.loc[:, (table != "").any()].to_latex(index=False)
@@ -104,6 +116,7 @@ class Scaling:
         self, stem: str | Path, width: float = 6.8, font: str = "DejaVu Sans", font_size: float = 9
     ) -> None:
         """Write `stem` .pdf, .png, .tex and .csv, and the exponents as `stem`-exponents.csv."""
+        stem = re.sub(r"\.(pdf|png|tex|csv)$", "", str(stem))
         with _style(width, font, font_size):
             plots.save(self._drawn(), f"{stem}.pdf", f"{stem}.png")
         write_text(f"{stem}.tex", self.to_latex())

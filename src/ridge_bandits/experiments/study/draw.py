@@ -27,7 +27,8 @@ def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     bounds = findings.tables["bounds"].replace([0, math.inf], math.nan)
     names = {"paper_integral": "SGD's integral", "talk_upper": "upper bound", "talk_lower": "lower bound"}
     for series, (column, name) in enumerate(names.items()):
-        plots.guide(ax, bounds["d"], bounds[column], name, series)
+        if bounds[column].count() > 1:
+            plots.guide(ax, bounds["d"], bounds[column], name, series)
     burn_in_panel(ax, findings.tables["comparison"], s)
     plots.legend_below(figure, 3)
     return figure
