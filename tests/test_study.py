@@ -15,7 +15,9 @@ HOW_TO = (Path(__file__).parents[1] / "docs" / "how-to.md").read_text()
 def test_a_study_of_a_link_that_breaks_an_assumption_with_a_learner_of_ones_own(project):
     (project.folder / "axes.py").write_text(re.search(r"```python\n(# axes.py.*?)```", HOW_TO, re.DOTALL)[1])
     (project.folder / "mine.yaml").write_text(
-        QUICK + 'learners: {"=<b>$mine$": "axes.py:Axes"}\nstyle: {width: 4, font: serif}'
+        QUICK
+        + "built_in_learners: [SGD, Eluder-UCB, power method]\n"
+        + 'learners: {"=<b>$mine$": "axes.py:Axes"}\nstyle: {width: 4, font: serif}'
     )
     arguments = (
         "study",
@@ -46,7 +48,7 @@ def test_a_study_of_a_link_that_breaks_an_assumption_with_a_learner_of_ones_own(
 
 
 def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(project):
-    (project.folder / "plain.yaml").write_text(QUICK)
+    (project.folder / "plain.yaml").write_text(QUICK + "built_in_learners: [SGD, two-stage]")
     project.run("study", "--configfile", "plain.yaml", "--config", "link=x^2", "dims=5", "noise=bernoulli")
     (folder,) = (project.folder / "results" / "study").glob("x-2-*")
     schedule = rb.Schedule.load(folder / "schedule.json")

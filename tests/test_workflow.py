@@ -198,6 +198,7 @@ def test_a_killed_run_resumes_to_the_same_bytes(project, finished, tmp_path):
     assert evidence(project, "killed") == evidence(project, "first run")
 
 
+@pytest.mark.slow
 def test_an_unexpected_verdict_fails_the_run_but_keeps_the_evidence(project):
     (project.folder / "slow.yaml").write_text(
         "name: slow\nexperiments: trajectory\ntrajectory: {runs: 64, horizon: 1e3}"

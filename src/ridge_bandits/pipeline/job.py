@@ -19,7 +19,7 @@ from ridge_bandits.pipeline import receipts
 
 def run(log: str, threads: int, function: str, arguments: list[Any], files: list[str], receipt: str) -> None:
     # Each is read once, when its library is imported. BLAS sums in an order that depends on its threads.
-    os.environ["NUMBA_NUM_THREADS"] = str(threads)
+    os.environ["NUMBA_NUM_THREADS"] = os.environ["LOKY_MAX_CPU_COUNT"] = str(threads)
     os.environ.update(
         dict.fromkeys(["OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
     )
