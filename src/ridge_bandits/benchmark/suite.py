@@ -72,7 +72,12 @@ def rules() -> Iterator[Row]:
     sweep = partial(
         rb.burn_in_exponent, Momentum, "x^3", [8, 16, 32, 64], {"c": [1, 2, 4]}, seed=0, progress=False
     )
-    yield Row("rb.burn_in_exponent", "a rule, 3 constants, to d = 64, 2 cores", seconds(sweep, 1), "s")
+    yield Row(
+        "rb.burn_in_exponent",
+        "a rule, 3 constants, to d = 64, 2 cores",
+        seconds(partial(sweep, processes=2), 1),
+        "s",
+    )
     played = partial(rb.burn_in_exponent, rb.SGD, "x^3", [8, 16, 32], seed=0, progress=False)
     one, two = (seconds(partial(played, processes=processes), 1) for processes in (1, 2))
     yield Row(
