@@ -83,6 +83,7 @@ def test_auto_steps_where_an_outcome_is_too_rare_for_a_diffusion():
     short, long = (run([(20_000, 20, 0.005), (later, 1e-3, 0.5)]) for later in (1, 1e9))
     assert (short.engine, long.engine) == ("exact", "exact+leap")
     assert np.array_equal(short.m[:, 1], long.m[:, 1])
+    assert run([(10, 0, 0.1, 0.5), (20_000, 20, 0.005), (1e9, 1e-3, 0.5)]).engine == "exact+leap"
     with pytest.raises(ValueError, match="too rare"):
         run([(20_000, 20, 0.005)], engine="leap")
 

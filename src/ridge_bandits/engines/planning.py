@@ -94,7 +94,8 @@ def _earliest_leap(request: Request, stages: Stages) -> tuple[float, str]:
         return math.ceil(200 * stages["window"][: large[-1] + 1].sum()), obstacle
     if large[-1] == len(stages) - 1:
         return request.grid[-1], obstacle
-    if np.isfinite(stages["until"][: large[-1]]).any() and stages["steps"][large].sum() < _FEW_STEPS:
+    few = stages["steps"][large].sum() < _FEW_STEPS and not _too_coarse(request, stages).any()
+    if few and np.isfinite(stages["until"][: large[-1]]).any():
         return 0.0, obstacle  # no time is sure to be past them, so leap takes them one by one
     return stages["steps"][: large[-1] + 1].sum(), obstacle
 

@@ -60,7 +60,12 @@ class Tape:
 class _Symbol(NDArrayOperatorsMixin):
     """NumPy hands every operator and function that meets one to these two methods."""
 
-    __array__ = _refusing(_NO_AXES)
+    __array__ = _refusing(
+        "a rule's state cannot go into an array or a NumPy type. Use plain arithmetic on it"
+    )
+
+    def __format__(self, spec: str) -> str:
+        return "<traced>"  # so that a rule may log
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
         if method != "__call__":
@@ -119,6 +124,7 @@ class Vector(_Symbol):
     __bool__ = __float__ = _refusing("a vector is not a number. Take `u @ v`")
     __len__ = _refusing("the dimension is s.d")
     shape = size = property(__len__)
+    T = property(lambda self: self)
 
     def copy(self) -> "Vector":
         return Vector(self.coordinates)
@@ -209,14 +215,14 @@ def _where(condition: Any, a: Any, b: Any) -> Any:
     return result
 
 
-def _clip(x: Any, a_min: Any = None, a_max: Any = None) -> Any:
-    x = x if a_min is None else np.maximum(x, a_min)
-    return x if a_max is None else np.minimum(x, a_max)
+def _clip(x: Any, min: Any = None, max: Any = None) -> Any:
+    x = x if min is None else np.maximum(x, min)
+    return x if max is None else np.minimum(x, max)
 
 
 _FUNCTIONS: dict[Any, Callable[..., Any]] = {
     np.where: _where,
-    np.clip: _clip,
+    np.clip: lambda x, *ends, **named: _clip(x, *ends, **{k.removeprefix("a_"): v for k, v in named.items()}),
     np.linalg.norm: lambda u, ord=2: np.sqrt(u @ u) if ord in (2, None) else refuse(_NO_AXES),
     np.zeros_like: lambda u: _where(True, 0 * u, 0),
     np.copy: lambda u: _where(True, u, 0),

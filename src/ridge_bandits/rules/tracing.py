@@ -12,7 +12,9 @@ reflections restore the triangle. They keep inner products, and need no care whe
 """
 
 import copy
+import inspect
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -167,13 +169,16 @@ def _traced_once(rule: Any, d: int) -> Program:
 def traced(rule: Any, d: int) -> Program:
     """It refuses a rule whose step could differ from the one that was traced."""
     _require_names(rule)
-    rule = copy.deepcopy(rule)
+    rule = copy.copy(rule)
+    for name, _ in inspect.getmembers(type(rule), lambda member: isinstance(member, cached_property)):
+        getattr(rule, name)  # a constant, which must not look like state
     before = snapshot(rule)
     program = _traced_once(rule, d)
     changed = sorted(path for path, _ in snapshot(rule) ^ before)
     if changed or repr(_traced_once(rule, d)) != repr(program):  # repr, as NaN is unequal to itself
         fault = f"changes {changed[0]}" if changed else "does not take the same step twice"
         raise ValueError(
-            f"{type(rule).__name__} {fault}. Keep all state in `s`, and take no randomness but z"
+            f"{type(rule).__name__} {fault}. Keep all state in `s`, compute constants in __init__, "
+            "and take no randomness but z"
         )
     return program
