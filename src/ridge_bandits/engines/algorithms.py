@@ -11,12 +11,13 @@ from ridge_bandits.engines import planning
 from ridge_bandits.engines.burn_in import fine_times, of_estimate
 from ridge_bandits.engines.request import Request
 from ridge_bandits.engines.simulation import run, trace
-from ridge_bandits.learners.play import burn_in, games
+from ridge_bandits.learners.play import burn_in, games, unset_parameters
 from ridge_bandits.learners.protocol import Factory
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
 from ridge_bandits.rules.rule import Rule
 from ridge_bandits.rules.tracing import traced
+from ridge_bandits.sgd.named_schedules import unit
 from ridge_bandits.theory.talk import upper_integral
 
 _PATIENCE = 100  # times the talk's upper bound
@@ -43,13 +44,14 @@ def configured(
     if not (isinstance(kind, type) and issubclass(kind, Rule)):
         return partial(algorithm, **constants)
     facts = {"link": link, "d": d, "noise": noise.deviation(link)}
-    unset = signature.parameters.keys() - getattr(algorithm, "keywords", {})
-    return algorithm(**{name: facts[name] for name in unset & facts.keys()} | dict(constants))
+    return algorithm(
+        **{name: facts[name] for name in unset_parameters(algorithm) & facts.keys()} | dict(constants)
+    )
 
 
 def rule_horizon(link: Link, d: int, noise: Noise, level: float) -> float:
     """How long a rule gets to burn in, unless the user says. It is about 11·d³ on x³, and at least 10⁶."""
-    bound = upper_integral(link, d, max(level, 0.5)) * max(noise.deviation(link), link.range / 2) ** 2
+    bound = upper_integral(link, d, max(level, 0.5)) * unit(link, noise) ** 2
     return float(math.ceil(max(_PATIENCE * bound, 1e6))) if bound < math.inf else 1e8
 
 

@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Callable, Mapping
-from copy import copy
 from functools import partial
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -28,15 +27,6 @@ class Sweep:
         # Where both engines ran, the one that is not an approximation stands.
         self.points = {at: cell for (at, engine), cell in reversed(self.cells.items())}
         self.points = dict(sorted(self.points.items()))
-
-    def uncensored(self) -> "Sweep":
-        """The points before the first whose statistic is infinite, and after any at 0. For describing a
-        curve; a claim may drop nothing.
-        """
-        kept = copy(self)
-        finite = takewhile(lambda point: point[1][0] < math.inf, self.points.items())
-        kept.points = {x: cell for x, cell in finite if cell[0] > 0}
-        return kept
 
     def growth(self, start: float = 0, over: Callable[[Any], Any] = lambda x: 1) -> Array:
         """The resampled exponent of value/over(x), fitted from x = start up."""

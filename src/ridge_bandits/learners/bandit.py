@@ -15,7 +15,7 @@ from ridge_bandits._support import Array, check
 from ridge_bandits.learners.protocol import BALL_SLACK, Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
-from ridge_bandits.problem.noise import LAWS, Noise, as_noise
+from ridge_bandits.problem.noise import Noise, as_noise
 from ridge_bandits.sgd.step import inner
 
 _NUMBERS = (float, int, np.number, np.bool_)
@@ -83,7 +83,7 @@ class Bandit:
         return self.noise.heard(mean, pulls, self.rng)
 
     def _own_mean(self, action: Array) -> float:
-        low, high = LAWS[self.noise.law].means or (-math.inf, math.inf)
+        low, high = self.noise.means
         if not low <= (mean := self.mean(action)) <= min(high, self.best + 1e-5 * self.link.range):
             raise ValueError(
                 f"{type(self).__name__}.mean gave {mean:g}, but must be at most best = {self.best:g}, "

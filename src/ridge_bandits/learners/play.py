@@ -20,11 +20,15 @@ from ridge_bandits.problem.noise import Noise
 from ridge_bandits.problem.records import tidy, time_grid
 
 
+def unset_parameters(factory: Callable[..., Any]) -> set[str]:
+    """Those that `functools.partial` has not set."""
+    return inspect.signature(factory).parameters.keys() - getattr(factory, "keywords", {})
+
+
 def _admit(factory: Factory, bandit: Bandit, link: Link, seed: int, m1: float | None) -> Player:
     """Build a learner. It is told the noise if it asks, `partial` has not set it, and the bandit knows it."""
     told: dict[str, Any] = {"link": link.text, "d": bandit.d, "seed": seed}
-    unset = inspect.signature(factory).parameters.keys() - getattr(factory, "keywords", {})
-    if "noise" in unset and type(bandit).pull is Bandit.pull:
+    if "noise" in unset_parameters(factory) and type(bandit).pull is Bandit.pull:
         told["noise"] = bandit.noise.deviation(bandit.link)
     if m1 is not None:
         told["start"] = sphere.at_correlation(bandit.direction, check.real("m1", m1, -1, 1), bandit.rng)

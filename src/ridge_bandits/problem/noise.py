@@ -63,6 +63,11 @@ class Noise:
         low, high = LAWS[self.law].means or (0, self.scale)
         return high - low
 
+    @property
+    def means(self) -> tuple[float, float]:
+        """The least and the greatest mean that its rewards can have."""
+        return LAWS[self.law].means or (-math.inf, math.inf)
+
     def deviation(self, link: Link) -> float:
         """The largest standard deviation that a reward has on this link."""
         return math.sqrt(np.max(LAWS[self.law].variance(np.linspace(*link.bounds, 101), self.scale)))
@@ -85,7 +90,7 @@ def as_noise(noise: float | str | Noise, link: Link) -> Noise:
     """A number is a Gaussian's standard deviation; a name is that law at scale 1. It must suit the link."""
     if not isinstance(noise, Noise):
         noise = Noise(law=noise) if isinstance(noise, str) else Noise(scale=noise)
-    low, high = LAWS[noise.law].means or (-math.inf, math.inf)
+    low, high = noise.means
     if not low - 1e-12 <= link.bounds[0] <= link.bounds[1] <= high + 1e-12:
         raise ValueError(
             f"noise {noise.law!r} needs a link that stays in [{low:g}, {high:g}], but {link.text!r} runs "

@@ -63,20 +63,19 @@ def _measured(
 ) -> Any:
     """A row for each run. The largest d go first, so that no core is left with a long task at the end."""
     tasks = []
-    for point in sorted(points, key=lambda point: -point.d):
+    for point in points:
         size = LANES if isinstance(point.algorithm, Rule) else _LEARNERS_RUNS
         tasks += [(point, min(size, runs - first), point.seed(seed, first)) for first in range(0, runs, size)]
     bar.total += len(tasks)
+    order = sorted(range(len(tasks)), key=lambda index: -tasks[index][0].d)
     found = {}
-    for index, times in pool(delayed(_task)(index, *task, options) for index, task in enumerate(tasks)):
+    for index, times in pool(delayed(_task)(index, *tasks[index], options) for index in order):
         found[index] = times
         bar.update()
     rows = [
         {"algorithm": point.name, "link": point.link.text, "constants": point.setting, "d": point.d}
         | {"chosen": point.chosen, "horizon": point.horizon, "burn_in": time}
-        for point in points
-        for index, task in enumerate(tasks)
-        if task[0] is point
+        for index, (point, *_) in enumerate(tasks)
         for time in found[index]
     ]
     return pd.DataFrame(rows)
@@ -122,7 +121,7 @@ def burn_in_exponent(
     horizon:    pulls, or a function of d, after which a run is censored. For a rule it is by default 100
                 times the talk's upper bound.
     max_rounds: the same in batches, for an ask/tell learner.
-    fit_from:   the least d of the fit. By default it takes the last three before any censored median.
+    fit_from:   the least d of the fit. By default it takes the last three with no censored median between.
     """
     named = (
         algorithm.items()

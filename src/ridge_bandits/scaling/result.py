@@ -67,18 +67,15 @@ class Scaling:
             for series, (key, curve) in enumerate(groups):
                 label = plots.plain(", ".join(filter(None, key)).replace(f", {BEST}", ", best constants"))
                 plots.points(left, curve[curve["value"] > 0], "d", series, label)
+                aside = 0.9 ** (series / len(groups))  # so that bars and arrows stand side by side
                 slopes = curve.assign(
                     value=curve["local_slope"], low=curve["slope_low"], high=curve["slope_high"]
                 )
                 slopes = slopes[np.isfinite(slopes["low"] + slopes["high"])]
-                plots.points(
-                    right, slopes.assign(d=slopes["d"] * 0.9 ** (series / len(groups))), "d", series
-                )  # side by side
+                plots.points(right, slopes.assign(d=slopes["d"] * aside), "d", series)
                 for d in curve.loc[np.isinf(curve["value"]), "d"]:
                     look = {"color": plots.look(series)["color"], "transform": left.get_xaxis_transform()}
-                    left.plot(
-                        d * 0.9 ** (series / len(groups)), 0.98, marker=r"$\uparrow$", markersize=7, **look
-                    )
+                    left.plot(d * aside, 0.98, marker=r"$\uparrow$", markersize=7, **look)
             title = plots.link_title(link)
             plots.finish(left, "dimension $d$", f"median pulls until $m$ holds {self.level:g}", title)
             plots.finish(right, "dimension $d$", "slope from the $d$ before", title, log="x")
