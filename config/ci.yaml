@@ -139,6 +139,12 @@ tuning:
   runs: 30000
   scaling_dims: {exact: [24], leap: [24, 256, 8192]}
 
+link_free:
+  dims: [32, 96]
+  control_dims: [12, 40]
+  runs: 192
+  regret_times: [125000, 5e5, 2e6]
+
 comparison:
   links: [x^3]
   dims: [6, 10]

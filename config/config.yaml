@@ -26,6 +26,7 @@ experiments:
   - link_shapes
   - stalls
   - tuning
+  - link_free
   - comparison
 
 learners: {}  # your own, as  name: "file.py:Class"  or  name: {code: "file.py:Class", constants: {c: [1, 2]}}
@@ -402,6 +403,25 @@ tuning:
   tolerances:
     <<: *sweep
     share_of_runs: 0.005  # the tuner aims only just above the confidence, and 50,000 runs resolve ±0.002
+
+link_free:
+  laws:  # the last is neither a power nor convex, and has an offset
+    - {link: x^3, power: 3}
+    - {link: x^2, power: 2, log: true}
+    - {link: 7 + x + sin(3x)/4, power: 2}
+  dims: [16, 32, 64, 128, 256]
+  control_dims: [16, 64]
+  level: 0.5
+  horizon: 2.5  # times the law; later runs are censored
+  runs: 96  # at the largest d. They grow as 1/d² below it, up to `most_runs`
+  most_runs: 768
+  regret_d: 8
+  regret_times: [125000, 5e5, 2e6, 8e6]  # the first is over 200 d³
+  regret_runs: 32
+  tolerances:
+    exponent: 0.25  # d spans less than a decade; halfway to the rivals, the exponent ± 1/2
+    fit_from: 32  # below this, m = 0.5 is under three times a guess's 1/√d
+    regret_exponent: 0.1  # a fifth of the way to linear regret
 
 comparison:
   links: [x^3, x^2]

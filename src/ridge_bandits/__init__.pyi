@@ -9,14 +9,16 @@ from .learners.ids import InformationDirected as InformationDirected
 from .learners.least_squares import LeastSquares as LeastSquares
 from .learners.play import burn_in as burn_in, play as play
 from .learners.power_method import PowerMethod as PowerMethod
-from .learners.protocol import Learner as Learner
 from .learners.sgd import SGD as SGD
 from .learners.two_stage import TwoStage as TwoStage
 from .learners.ucb import EluderUCB as EluderUCB
 from .pipeline.storage import describe_results as describe_results, read_results as read_results
 from .problem.links import Link as Link
 from .problem.noise import Noise as Noise
+from .protocol.learner import Learner as Learner
+from .protocol.trials import Trial as Trial
 from .rules.learner import RuleLearner as RuleLearner
+from .rules.link_free import LinkFreeSGD as LinkFreeSGD
 from .rules.rule import Rule as Rule
 from .scaling.measure import burn_in_exponent as burn_in_exponent
 from .scaling.result import Scaling as Scaling

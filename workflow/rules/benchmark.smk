@@ -1,6 +1,6 @@
 # Outside the default run. Each part takes every core, so that nothing runs beside it.
 
-for part in "calls", "workflow":
+for part in "calls", "pulls", "workflow":
     timings = [f"results/benchmark/{part}.{kind}" for kind in ("md", "csv")]
 
     rule:
@@ -23,5 +23,5 @@ for part in "calls", "workflow":
 
 rule benchmark:
     input:
-        collect("results/benchmark/{part}.md", part=["calls", "workflow"]),
-        done("time_calls", "time_workflow"),
+        collect("results/benchmark/{part}.md", part=["calls", "pulls", "workflow"]),
+        done("time_calls", "time_pulls", "time_workflow"),

@@ -5,6 +5,7 @@ import tempfile
 import tracemalloc
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ import pandas as pd
 
 import ridge_bandits as rb
 from ridge_bandits._support.files import write_text
-from ridge_bandits.benchmark import baselines
+from ridge_bandits.benchmark import baselines, pulls
 from ridge_bandits.benchmark.rules import Adam, Lookahead, ThreeAverages
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
 from ridge_bandits.learners.compared import COMPARED
@@ -53,6 +54,7 @@ def rules() -> Iterator[Row]:
     for rule, dims in [
         (Sign(), [20]),
         (Momentum(), [20, 2**20]),
+        (rb.LinkFreeSGD(), [20]),
         (Adam(), [20]),
         (Lookahead(rb.Link("x^3")), [20]),
         (ThreeAverages(), [20]),
@@ -187,14 +189,15 @@ def learners() -> Iterator[Row]:
         name: compared.build for name, compared in COMPARED.items()
     }
     factories["own rule"] = lambda link, d, seed, noise: Momentum().learner(d, seed)
+    factories["SGD, no link"] = lambda link, d, seed, noise: rb.SGD(d=d, seed=seed)
     for name, factory in factories.items():
-        rounds = 20_000 if name in ("SGD", "own learner", "own rule", "power method") else 200
+        rounds = 20_000 if name.startswith(("SGD", "own", "power method")) else 200
 
         def by_hand(factory: Any = factory, rounds: int = rounds) -> None:
             learner = factory(link="x^3", d=20, seed=0, noise=1)
             for noise in rng.standard_normal(rounds).tolist():
-                action, pulls = learner.ask()
-                learner.tell(action.item(0) ** 3 + noise / pulls**0.5)
+                action, batch = learner.ask()
+                learner.tell(action.item(0) ** 3 + noise / batch**0.5)
 
         played: Any = partial(rb.play, factory, "x^3", 20, 1e100, seed=0, max_rounds=rounds)
         for case, work in [("ask and tell", by_hand), ("rb.play", played)]:
@@ -205,6 +208,16 @@ def learners() -> Iterator[Row]:
         seconds(lambda: rb.play(rb.DirectionSearch, "x^3", 20, 2e9, seed=0)),
         "s",
     )
+    for link, d in product(["x^3", None], [20, 2000]):
+        learner = rb.SGD(link, d, seed=0, noise=1)
+
+        def in_batches(learner: rb.SGD = learner) -> None:
+            for noises in rng.standard_normal((200, 32)).tolist():
+                for trial, noise in zip(learner.ask_trials(32), noises, strict=True):
+                    learner.tell(trial.action.item(0) ** 3 + noise, trial)
+
+        name = "SGD" if link else "SGD, no link"
+        yield Row(name, f"d = {d}, 32 trials at once", 1e6 * seconds(in_batches) / 6400, "µs a round")
     with tempfile.TemporaryDirectory() as folder:
         learner, path = rb.SGD("x^3", 20, seed=0), Path(folder, "saved")
         both = seconds(lambda: learner.save(path)) + seconds(lambda: rb.SGD.load(path))
@@ -271,6 +284,7 @@ def workflow() -> Iterator[Row]:
 def benchmark(part: str, markdown_file: str, csv_file: str) -> None:
     parts: dict[str, list[Any]] = {
         "calls": [engines, rules, scaling, start_up, learners, ucb, tuner],
+        "pulls": [pulls.rows],
         "workflow": [workflow],
     }
     table = pd.DataFrame([row for rows in parts[part] for row in rows()])

@@ -12,9 +12,9 @@ from ridge_bandits.engines.burn_in import fine_times, of_estimate
 from ridge_bandits.engines.request import Request
 from ridge_bandits.engines.simulation import run, trace
 from ridge_bandits.learners.play import burn_in, games, unset_parameters
-from ridge_bandits.learners.protocol import Factory
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Factory
 from ridge_bandits.rules.rule import Rule
 from ridge_bandits.rules.tracing import traced
 from ridge_bandits.sgd.named_schedules import unit

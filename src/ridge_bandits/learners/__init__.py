@@ -1,1 +1,1 @@
-"""Bandit algorithms behind one ask/tell protocol, and the loop that plays them."""
+"""Bandit algorithms behind the ask/tell protocol, and the loop that plays them."""

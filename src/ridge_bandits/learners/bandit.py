@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 from ridge_bandits._compiler.decorators import kernel
 from ridge_bandits._compiler.links import address, apply
 from ridge_bandits._support import Array, check
-from ridge_bandits.learners.protocol import BALL_SLACK, Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.protocol.learner import BALL_SLACK, Player
 from ridge_bandits.sgd.step import inner
 
 _NUMBERS = (float, int, np.number, np.bool_)

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from scipy.optimize import brentq
 
 from ridge_bandits.learners.bandit import Bandit, Round
-from ridge_bandits.learners.protocol import Player
 from ridge_bandits.problem.records import RECENT, held_until
+from ridge_bandits.protocol.learner import Player
 
 
 def of_estimate(bandit: Bandit, learner: Player, rounds: Iterable[Round], level: float) -> float:

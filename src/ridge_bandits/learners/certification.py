@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ridge_bandits._support import Unsuited, check
-from ridge_bandits.learners.state import Stateful, saved
 from ridge_bandits.problem.links import Link
+from ridge_bandits.protocol.state import Stateful, saved
 
 
 def _batch(link: Link, epsilon: float, failure: float, noise: float) -> float:

@@ -12,9 +12,9 @@ from ridge_bandits.learners.direction_search import DirectionSearch
 from ridge_bandits.learners.ids import InformationDirected
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.power_method import PowerMethod
-from ridge_bandits.learners.protocol import Factory
 from ridge_bandits.learners.two_stage import TwoStage
 from ridge_bandits.learners.ucb import EluderUCB
+from ridge_bandits.protocol.learner import Factory
 
 
 class ComparedLearner(NamedTuple):

@@ -9,11 +9,11 @@ from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array, Unsuited, check
 from ridge_bandits.learners.certification import PlainTest, RecursiveTest, SignTest, plain_directions
-from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 MAX_D = 2**14  # it keeps up to d vectors
 

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array, check
 from ridge_bandits.learners.history import History
-from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.learners.regression import least_squares
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 MAX_D = 2**12  # it keeps 2d vectors
 _SETTLED = 0.02  # a gain in summed squares that is small beside one unit of noise variance

@@ -10,11 +10,11 @@ from ridge_bandits._support import Array
 from ridge_bandits.learners.bandit import Bandit, Round
 from ridge_bandits.learners.burn_in import of_actions
 from ridge_bandits.learners.confidence import PROBES
-from ridge_bandits.learners.protocol import Player
 from ridge_bandits.learners.ucb import EluderUCB
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Player
 
 _NO_NOISE = Noise(scale=0.0)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ridge_bandits._support import Array
-from ridge_bandits.learners.state import Stateful, saved
+from ridge_bandits.protocol.state import Stateful, saved
 
 _BYTES = 200e6  # growing copies the arrays, so the peak is a little over twice this
 _GROWTH = 1.25

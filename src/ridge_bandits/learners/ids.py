@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from ridge_bandits._compiler.links import evaluate
 from ridge_bandits._support import Array, check
-from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 MAX_D = 256
 _CANDIDATES = 16  # particles that each suggest three actions

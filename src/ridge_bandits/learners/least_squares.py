@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike
 from ridge_bandits._support import Array, check
 from ridge_bandits.learners.batching import Signal
 from ridge_bandits.learners.history import History, capacity
-from ridge_bandits.learners.protocol import Learner
 from ridge_bandits.learners.regression import least_squares
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 _EPOCH_GROWTH = 1.08, 1.12  # drawn from this range, or all runs' times would clump on one grid
 _SETTLED = 0.002  # times d·noise², the size of the loss's own fluctuation

@@ -13,11 +13,11 @@ from tqdm import tqdm
 from ridge_bandits._support import Array, check, stream
 from ridge_bandits.learners.bandit import Bandit
 from ridge_bandits.learners.burn_in import MEASURES
-from ridge_bandits.learners.protocol import Factory, Player
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise
 from ridge_bandits.problem.records import tidy, time_grid
+from ridge_bandits.protocol.learner import Factory, Player
 
 
 def unset_parameters(factory: Callable[..., Any]) -> set[str]:
@@ -28,6 +28,8 @@ def unset_parameters(factory: Callable[..., Any]) -> set[str]:
 def _admit(factory: Factory, bandit: Bandit, link: Link, seed: int, m1: float | None) -> Player:
     """Build a learner. It is told the noise if it asks, `partial` has not set it, and the bandit knows it."""
     told: dict[str, Any] = {"link": link.text, "d": bandit.d, "seed": seed}
+    if "link" in getattr(factory, "keywords", {}):  # another link than the bandit's, or None
+        del told["link"]
     if "noise" in unset_parameters(factory) and type(bandit).pull is Bandit.pull:
         told["noise"] = bandit.noise.deviation(bandit.link)
     if m1 is not None:

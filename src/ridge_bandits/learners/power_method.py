@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array, Unsuited, check
-from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 # By f(-1)/f(1), the least power that it was seen to learn. At x and relu(x) the pairs cannot tell θ*'s sign.
 _LEAST_POWER = {1: 1.0, -1: 1.5, 0: 2.0}

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 from ridge_bandits._support import Array, check
 from ridge_bandits.learners.direction_search import DirectionSearch
 from ridge_bandits.learners.explore_then_commit import MAX_D, ExploreThenCommit
-from ridge_bandits.learners.protocol import Learner
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.learner import Learner
+from ridge_bandits.protocol.state import saved
 
 
 class TwoStage(Learner, kind="TwoStage"):

@@ -15,10 +15,10 @@ from ridge_bandits._support import Array, check
 from ridge_bandits.learners.batching import Signal
 from ridge_bandits.learners.confidence import ConfidenceSet
 from ridge_bandits.learners.least_squares import LeastSquares
-from ridge_bandits.learners.state import saved
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link
 from ridge_bandits.problem.noise import Noise
+from ridge_bandits.protocol.state import saved
 
 _LOOKS = 100  # at whether new rewards contradict the fit, while t grows e-fold
 

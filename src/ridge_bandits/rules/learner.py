@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array
-from ridge_bandits.learners.protocol import BALL_SLACK, Learner
-from ridge_bandits.learners.state import saved
+from ridge_bandits.protocol.learner import BALL_SLACK
+from ridge_bandits.protocol.state import saved
+from ridge_bandits.protocol.trials import ParallelLearner
 from ridge_bandits.rules.tracing import estimate_of, traced
+from ridge_bandits.sgd.step import across
 
 
 def require_in_ball(rule: object, squared_length: float) -> None:
@@ -24,15 +26,16 @@ def require_in_ball(rule: object, squared_length: float) -> None:
         raise ValueError(f"{name}'s action must be in the unit ball, not {squared_length**0.5:g} long")
 
 
-class RuleLearner(Learner, kind="RuleLearner"):
+class RuleLearner(ParallelLearner, kind="RuleLearner"):
     """`state` is the rule's `s`."""
 
-    SAVED_NAMES = Learner.SAVED_NAMES | saved("rule state z")
+    SAVED_NAMES = ParallelLearner.SAVED_NAMES | saved("rule state z")
 
     def __init__(self, rule: Any, d: int, seed: int | None = None, start: ArrayLike | None = None) -> None:
         self._start(d, seed, start)
         traced(rule, self.d)  # so that it refuses here what the reduced engine would
         self.rule = copy.copy(rule)
+        self.z = np.zeros(self.d)
         self.restart(self.theta)
 
     def restart(self, first: Array) -> None:
@@ -52,13 +55,24 @@ class RuleLearner(Learner, kind="RuleLearner"):
 
     @np.errstate(all="ignore")  # a branch that np.where does not take may be undefined
     def choose(self) -> tuple[Array, float]:
-        first = getattr(self.state, self.rule.vectors[0])
-        z = self.rng.standard_normal(self.d)
-        z -= z.dot(first) / first.dot(first) * first
-        self.z = z / math.sqrt(z.dot(z))
+        self.z = self._across(self.rng.standard_normal(self.d))
         action = self.rule.act(self.state, self.z)
-        require_in_ball(self.rule, action.dot(action) + 0 * z[0])
+        require_in_ball(self.rule, action.dot(action) + 0 * self.z[0])
         return action, 1
+
+    def _across(self, vector: Array) -> Array:
+        return across(getattr(self.state, self.rule.vectors[0]), vector)
+
+    def _direction(self, action: Array) -> Array:
+        return self.z
+
+    def recall(self, z: Array) -> None:
+        """Make an earlier z the present one, projected off the first vector as that now is."""
+        self.z = self._across(z)
+
+    def _learn_late(self, z: Array, reward: float) -> None:
+        self.recall(z)
+        self.learn(z, 1, reward)
 
     @np.errstate(all="ignore")
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:
@@ -67,5 +81,6 @@ class RuleLearner(Learner, kind="RuleLearner"):
         for name in self.rule.vectors:  # so that `+=` on one never changes another that was set to it
             state[name] = state[name].copy()
         for name in self.rule.scalars:
-            state[name] = np.float64(state[name])
+            if type(state[name]) is not np.float64:
+                state[name] = np.float64(state[name])
         state["t"] += 1

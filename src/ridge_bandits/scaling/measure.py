@@ -17,9 +17,9 @@ from ridge_bandits._support import Array, check
 from ridge_bandits.engines.algorithms import burn_in_of, configured, require_runnable, rule_horizon
 from ridge_bandits.evidence.statistics import median
 from ridge_bandits.learners.compared import as_text, grid
-from ridge_bandits.learners.protocol import Factory
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.protocol.learner import Factory
 from ridge_bandits.rules.rule import Rule
 from ridge_bandits.scaling.result import BEST, Scaling
 

@@ -165,7 +165,7 @@ def moments(p: Problem, angle: float, sigma: float, value: float, work: Array) -
     return Moments(signal, along, across, p.top_slope * gap if gap < _NEAR_TOP else regret)
 
 
-@inlined
+@kernel
 def drift_and_variance(step: Moments, angle: float, k: float) -> tuple[float, float]:
     """Of the angle, per pull."""
     drift = -k * step.signal + k * k * step.across / (2 * math.tan(angle))

@@ -27,6 +27,14 @@ def explore(theta: Array, sigma: float, action: Array) -> None:
 
 
 @kernel
+def across(first: Array, vector: Array) -> Array:
+    """The unit vector along what is left of `vector` off the line of `first`, or 0 if nothing is."""
+    rest = vector - inner(vector, first) / inner(first, first) * first
+    length = math.sqrt(inner(rest, rest))
+    return rest / length if length > 1e-14 else 0 * rest
+
+
+@kernel
 def descend(theta: Array, action: Array, reward: float, eta: float, value: float, slope: float) -> float:
     """Equation (3), in place, given f and f' at <θ, a>. Returns the norm of θ before it was normalised."""
     overlap = inner(theta, action)

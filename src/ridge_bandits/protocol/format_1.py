@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ridge_bandits.learners.state import Stateful, kinds_of, unpickled_parts
+from ridge_bandits.protocol.state import Stateful, kinds_of, unpickled_parts
 
 # Format 1 had each of these under its name in a file, with an underscore before it.
 _PRIVATE = {

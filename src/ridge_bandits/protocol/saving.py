@@ -9,15 +9,16 @@ import math
 import pickle
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 import ridge_bandits
 from ridge_bandits._support.files import replacing
-from ridge_bandits.learners import format_1
-from ridge_bandits.learners.state import KINDS, Stateful, kinds_of, named, unpickled_parts
 from ridge_bandits.problem.links import Link, as_link
+from ridge_bandits.protocol import format_1
+from ridge_bandits.protocol.state import KINDS, Stateful, kinds_of, named, unpickled_parts
 
 FORMAT_VERSION = 2
 _MALFORMED = (zipfile.BadZipFile, pickle.UnpicklingError, json.JSONDecodeError)
@@ -44,6 +45,10 @@ def _encode(value: Any, where: str, arrays: dict[str, Any]) -> Any:
             return value
         case list() | tuple():
             return list(each(enumerate(value)).values())
+        case dict() if all(type(key) is int for key in value):
+            return {"numbered": each(value.items())}
+        case SimpleNamespace():
+            return {"namespace": each(vars(value).items())}
         case np.ndarray() if not value.dtype.hasobject:
             arrays[where] = value
             return {"array": where}
@@ -51,8 +56,8 @@ def _encode(value: Any, where: str, arrays: dict[str, Any]) -> Any:
             return {"link": value.text}
         case np.random.Generator(bit_generator=np.random.PCG64()):
             return {"generator": value.bit_generator.state}
-        case Stateful() if type(value) in kinds and set(vars(value)) == set(value.SAVED_NAMES.values()):
-            state = {name: getattr(value, at) for name, at in value.SAVED_NAMES.items()}
+        case Stateful() if type(value) in kinds and set(vars(value)) <= set(value.SAVED_NAMES.values()):
+            state = {name: vars(value).get(at) for name, at in value.SAVED_NAMES.items()}
             return {kinds[type(value)]: each(state.items())}
     raise _UsersOwn
 
@@ -72,6 +77,13 @@ def _decode(stored: Any, arrays: Any) -> Any:
     plain: dict[str, Any] = dict(float=float, array=arrays.__getitem__, link=as_link, generator=_generator)
     if tag in plain:
         return plain[tag](content)
+    if tag == "numbered":
+        return {int(key): _decode(part, arrays) for key, part in content.items()}
+    if tag == "namespace":  # a rule's state, whose numbers are NumPy's
+        state = {name: _decode(part, arrays) for name, part in content.items()}
+        return SimpleNamespace(
+            **{name: np.float64(x) if type(x) is float else x for name, x in state.items()}
+        )
     part = object.__new__(named(tag))
     content = part.ADDED | content
     vars(part).update({at: _decode(content[name], arrays) for name, at in part.SAVED_NAMES.items()})

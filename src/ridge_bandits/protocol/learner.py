@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array, check
-from ridge_bandits.learners import saving
-from ridge_bandits.learners.state import Stateful, saved
 from ridge_bandits.problem import sphere
 from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import Noise, as_noise
+from ridge_bandits.protocol import saving
+from ridge_bandits.protocol.state import Stateful, saved
 
 NOISE_PULLS = 128  # which give a standard deviation to about 6%
 BALL_SLACK = 1e-6  # lets a float32 unit vector pass for an action
@@ -32,6 +32,16 @@ def _noise_of(rewards: list[float], link: Link) -> float:
         return Noise("bernoulli").deviation(link)
     # Rewards that are mostly one value say little of the noise at other actions.
     return max(deviation, link.range / 2) if rewards.count(centre) > len(rewards) / 2 else deviation
+
+
+def as_reward(mean_reward: Any) -> float:
+    try:
+        reward = np.asarray(mean_reward).item() if isinstance(mean_reward, _CONTAINERS) else mean_reward
+        if math.fabs(reward) < 1e100:
+            return float(reward)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ValueError(f"mean_reward must be one finite number, of size < 1e100, not {mean_reward!r}")
 
 
 class Player(Protocol):
@@ -104,30 +114,27 @@ class Learner(Stateful, ABC, kind="Learner"):
         """The current guess at θ*, a unit vector."""
         return self.theta.copy()
 
+    def _next(self) -> tuple[Array, float]:
+        return self.choose() if self._noise_sample is None else (self.theta.copy(), 1)
+
     def ask(self) -> tuple[Array, float]:
         """An action and how many times to play it. Asking again before `tell` gives the same answer."""
         if self._asked is None:
-            self._asked = self.choose() if self._noise_sample is None else (self.theta, 1)
+            self._asked = self._next()
         return self._asked[0].copy(), self._asked[1]
 
     def tell(self, mean_reward: float) -> None:
         """Report the mean reward of the batch. A refused reward changes nothing."""
         if self._asked is None:
             raise ValueError("tell() needs an ask() before it: no action is waiting for its reward")
-        try:
-            reward = np.asarray(mean_reward).item() if isinstance(mean_reward, _CONTAINERS) else mean_reward
-            usable = math.fabs(reward) < 1e100
-        except (TypeError, ValueError, OverflowError):
-            usable = False
-        if not usable:
-            raise ValueError(f"mean_reward must be one finite number, of size < 1e100, not {mean_reward!r}")
+        reward = as_reward(mean_reward)
         action, pulls = self._asked
         self._asked = None
         self.pulls += pulls
         if self._noise_sample is None:
-            self.learn(action, pulls, float(reward))
+            self.learn(action, pulls, reward)
         else:
-            self._measure(self._noise_sample, float(reward))
+            self._measure(self._noise_sample, reward)
 
     def save(self, path: str | Path) -> None:
         """Store the whole state, random numbers and any unanswered `ask` included."""

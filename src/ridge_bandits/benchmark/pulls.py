@@ -1,0 +1,161 @@
+"""The benchmark's rows that count pulls: until the estimate stays at 0.9, from a uniform start."""
+
+import math
+import warnings
+from collections.abc import Callable, Iterator
+from functools import partial
+from importlib.util import find_spec
+from itertools import product
+from typing import Any
+
+import numpy as np
+from joblib import Parallel, delayed
+
+import ridge_bandits as rb
+from ridge_bandits._support import Array
+from ridge_bandits.benchmark.outside import SphereCMA
+from ridge_bandits.benchmark.timing import Row
+from ridge_bandits.evidence.statistics import interval, median, resample, share
+from ridge_bandits.learners.play import games
+
+_LEVEL, _RUNS, _TUNING_RUNS = 0.9, 96, 9
+_SEED, _TUNING_SEED = 0, 1
+# The rule's constants were fixed on other problems. Each has the horizon that censors its runs.
+_JUDGED = [("x^3", 20, 1e5), ("x", 20, 1e5), ("tanh(2x)", 20, 1e5), ("(x + x^3)/2", 50, 4e5)]
+_POPULATIONS = [20, 40, 10, 80, 160]  # times d; the likeliest first, as it shortens the others' trials
+_HELD = [(1.4, True)]  # a spread, and whether the mean is held on the sphere too
+_FREE = [(2.5, False), (1.4, False), (5.0, False)]
+_WRONG = [("105 + 15x", "100 + 15x"), ("95 + 15x", "100 + 15x"), ("x", "x^3"), ("2x", "x"), ("x/2", "x")]
+_RIGHT: list[tuple[str, int, Any]] = [
+    ("x^3", 10, 1.0),
+    ("x^3", 20, 0.1),
+    ("x^2", 16, 1.0),
+    ("x^5", 8, 1.0),
+    ("x", 3, 1.0),
+    ("100 + 15x", 10, 1.0),
+    ("tanh(2x)", 20, 1.0),
+    ("max(x - 0.3, 0)", 12, 0.5),
+    ("1/(1 + exp(-4x))", 10, "bernoulli"),
+    ("0.02 + 0.02x", 5, "bernoulli"),
+]
+_link_free = partial(rb.SGD, link=None)
+
+
+class _Overlapping:
+    """It keeps `count` trials outstanding, and plays one of them at random."""
+
+    def __init__(self, link: str | None, d: int, seed: int, noise: float, count: int = 32) -> None:
+        self.learner = rb.SGD(link, d, seed=seed, noise=noise)
+        self.rng = np.random.default_rng([seed, 1])
+        self.trials = self.learner.ask_trials(count - 1)
+
+    @property
+    def estimate(self) -> Array:
+        return self.learner.estimate
+
+    def ask(self) -> tuple[Array, int]:
+        self.trials += self.learner.ask_trials(1)
+        self.played = self.trials.pop(self.rng.integers(len(self.trials)))
+        return self.played.action, 1
+
+    def tell(self, mean_reward: float) -> None:
+        self.learner.tell(mean_reward, self.played)
+
+
+def _pulls(factory: Any, link: str, d: int, horizon: float, **options: Any) -> Array:
+    """The resampled median."""
+    with warnings.catch_warnings(action="ignore"):
+        return resample(rb.burn_in(factory, link, d, horizon, _RUNS, _SEED, level=_LEVEL, **options), median)
+
+
+def _row(feature: str, case: str, pulls: Array, against: Array, ratio_is: str) -> Row:
+    with np.errstate(invalid="ignore"):
+        ratio = interval(pulls / against)
+    return Row(
+        feature, case, pulls[0], "pulls", ratio.value, f"[{ratio.low:.2f}, {ratio.high:.2f}] {ratio_is}"
+    )
+
+
+def _best_cma(link: str, d: int, horizon: float, shapes: list[tuple[float, bool]]) -> partial[SphereCMA]:
+    def candidate(size: int, shape: tuple[float, bool]) -> partial[SphereCMA]:
+        return partial(SphereCMA, population=size * d, spread=shape[0], hold_mean=shape[1])
+
+    candidates = [candidate(*setting) for setting in product(_POPULATIONS, shapes)]
+    best, fewest = candidates[0], math.inf
+    for factory in candidates:
+        enough = math.ceil(min(horizon, 1.5 * fewest + d + 1))  # to see whether it beats the best so far
+        found = float(
+            np.median(rb.burn_in(factory, link, d, enough, _TUNING_RUNS, _TUNING_SEED, level=_LEVEL))
+        )
+        if found < fewest:
+            best, fewest = factory, found
+    return best
+
+
+def _contest(link: str, d: int, horizon: float) -> list[Row]:
+    case, pulls = f"{link}, d = {d}", partial(_pulls, link=link, d=d, horizon=horizon)
+    ours, told = pulls(_link_free), pulls(rb.SGD)
+    rows = [
+        Row("SGD, told link and noise", case, told[0], "pulls"),
+        _row("SGD, no link", case, ours, told, "times SGD that is told"),
+    ]
+    for name, link_told, alone in [("no link", {"link": None}, ours), ("told link and noise", {}, told)]:
+        late = pulls(partial(_Overlapping, **link_told))
+        rows.append(_row(f"SGD, {name}, 32 outstanding", case, late, alone, "times one at a time"))
+    if find_spec("cma"):
+        for name, shapes in [("mean on the sphere", _HELD), ("mean free, spread tuned", _FREE)]:
+            best = _best_cma(link, d, horizon, shapes)
+            setting = "population {population}, spread {spread:g}".format(**best.keywords)
+            rows.append(
+                _row(f"pycma, {name}", f"{case}; {setting}", pulls(best), ours, "times SGD with no link")
+            )
+    return rows
+
+
+def _refutations(factory: Any, link: str, d: int, horizon: float, noise: Any = 1.0) -> list[Any]:
+    learners = []
+    with warnings.catch_warnings(action="ignore"):
+        for bandit, learner in games(factory, link, d, _RUNS, _SEED, noise=noise):
+            for _ in bandit.rounds(learner, horizon):
+                pass
+            learners.append((getattr(learner, "refuted_at", None), bandit.correlation(learner)))
+    return learners
+
+
+def _wrong_link(told: str, link: str) -> list[Row]:
+    at, m = zip(*_refutations(partial(rb.SGD, link=told, noise=None), link, 10, 4e4), strict=True)
+    case = f"told {told} for {link}, d = 10"
+    return [
+        Row("a wrong link", case, float(np.median([t or math.inf for t in at])), "pulls until refuted"),
+        Row(
+            "a wrong link",
+            case,
+            100 * float(np.mean(np.array(m) >= _LEVEL)),
+            "% end at m ≥ 0.9, after 40,000 pulls",
+        ),
+    ]
+
+
+def _right_link() -> list[Row]:
+    measuring = partial(rb.SGD, noise=None)
+    refuted = [
+        at is not None for link, d, noise in _RIGHT for at, _ in _refutations(measuring, link, d, 5e4, noise)
+    ]
+    case = f"{len(refuted)} runs of 50,000 pulls, on {len(_RIGHT)} problems"
+    return [Row("the right link", case, sum(refuted), f"refuted, a share of {share(refuted)}")]
+
+
+def _good_start() -> list[Row]:
+    rows = []
+    for name, factory in [("told link and noise", rb.SGD), ("no link", _link_free)]:
+        runs = rb.play(factory, "x^3", 20, 2000, _RUNS, _SEED, points=2, m1=0.95)
+        m = float(runs.groupby("run")["m"].last().median())
+        rows.append(Row(f"SGD, {name}", "x^3, d = 20, from m = 0.95", m, "median m after 2000 pulls"))
+    return rows
+
+
+def rows() -> Iterator[Row]:
+    tasks: list[Callable[[], list[Row]]] = [partial(_contest, *problem) for problem in reversed(_JUDGED)]
+    tasks += [_right_link, *(partial(_wrong_link, *links) for links in _WRONG), _good_start]
+    for found in Parallel(n_jobs=-1)(delayed(task)() for task in tasks):
+        yield from found

@@ -1,0 +1,69 @@
+import math
+
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
+from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
+from ridge_bandits.evidence.sweeps import Sweep, split, sweeps, tabulate
+from ridge_bandits.experiments.link_free import Settings, Tolerances
+
+_BEYOND = "Both sources assume that the link is known, so this is a measurement, and no theorem of theirs."
+
+
+def _growth(runs: pd.DataFrame) -> Estimate:
+    """Of the regret per pull between one time and the next, plus 1. So burn-in's share does not count."""
+    regret = runs.pivot(index="t", columns="run", values="regret")
+    t = regret.index.to_numpy(float)
+    rates = np.diff(regret, axis=0) / np.diff(t)[:, None]
+    return interval(1 + exponent(np.sqrt(t[1:] * t[:-1]), resample(rates)))
+
+
+def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
+    laws = {law.link: law for law in s.laws}
+    burn_in, regret = split(data["burn_in"], "role"), split(data["regret"], "role")
+    same, root = near(0, tolerances.exponent), near(0.5, tolerances.regret_exponent)
+    claims = [
+        Claim(
+            id="beyond.link-free",
+            source="this project",
+            statement="Told nothing but $d$, SGD achieves the burn-in of SGD that knows the link: "
+            r"$d^p$ pulls on $x^p$, $d^2 \log d$ on $x^2$, and $d^2$ where $f'(0) > 0$.",
+            quantity="exponent of d in the burn-in over that prediction",
+            target=same,
+            kind="upper bound",
+            check=lambda runs: Sweep(runs, "pulls").exponent(over=laws[runs["link"].iloc[0]].pulls),
+            runs=burn_in["real"][burn_in["real"]["d"] >= tolerances.fit_from],
+            by=["link"],
+            controls={"a step that falls as 1/√d": burn_in["control"]},
+            rivals=neighbours(same),
+            figure="link_free",
+            note=f"{_BEYOND} Runs start uniformly, with the same constants on every link and at every d. The "
+            f"estimate must hold m ≥ {s.level:g}. The fit covers d = {tolerances.fit_from} to {s.dims[-1]}.",
+        ),
+        Claim(
+            id="beyond.link-free-regret",
+            source="this project",
+            statement=r"After burn-in, its regret grows as $\sqrt{T}$.",
+            quantity="exponent of T in the regret that is added after burn-in",
+            target=root,
+            kind="upper bound",
+            check=_growth,
+            runs=regret["real"],
+            by=["link"],
+            controls={"σ never narrows": regret["control"]},
+            rivals=neighbours(root),
+            figure="link_free",
+            note=f"{_BEYOND} It is measured at d = {s.regret_d} alone, from {s.regret_times[0]:,.0f} to "
+            f"{s.regret_times[-1]:,.0f} pulls.",
+        ),
+    ]
+    scaled = regret["real"].assign(
+        scaled=lambda rows: rows["regret"] / (s.regret_d * rows["t"].map(math.sqrt))
+    )
+    tables = {
+        "link_free_burn_in": tabulate(sweeps(burn_in["real"], "link", "pulls"), "link"),
+        "link_free_regret": tabulate(sweeps(scaled, "link", "scaled", x="t", statistic=np.mean), "link"),
+    }
+    return Findings(claims, tables)
