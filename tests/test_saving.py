@@ -11,7 +11,8 @@ import pytest
 from test_learners import LEARNERS, D, drive, every_learner
 
 import ridge_bandits as rb
-from ridge_bandits.learners import history, saving
+from ridge_bandits.learners import history
+from ridge_bandits.protocol import saving
 
 STORED = Path(__file__).parent / "stored"
 # What the release that wrote format 1 saw in each of its files.

@@ -10,7 +10,7 @@ from ridge_bandits.problem import sphere
 
 class SphereCMA:
     """CMA-ES held on the sphere: its samples are projected there, before they are played and before it is
-    told of them. `spread` is the first samples' distance from the mean. With `hold_mean`, that is projected too.
+    told of them. `spread` is the first samples' distance from the mean. `hold_mean` projects that too.
     """
 
     def __init__(self, link: str, d: int, seed: int, population: int, spread: float, hold_mean: bool) -> None:

@@ -99,8 +99,8 @@ def _contest(link: str, d: int, horizon: float) -> list[Row]:
         Row("SGD, told link and noise", case, told[0], "pulls"),
         _row("SGD, no link", case, ours, told, "times SGD that is told"),
     ]
-    for name, link_told, alone in [("no link", {"link": None}, ours), ("told link and noise", {}, told)]:
-        late = pulls(partial(_Overlapping, **link_told))
+    for name, link_told, alone in [("no link", None, ours), ("told link and noise", link, told)]:
+        late = pulls(partial(_Overlapping, link=link_told))
         rows.append(_row(f"SGD, {name}, 32 outstanding", case, late, alone, "times one at a time"))
     if find_spec("cma"):
         for name, shapes in [("mean on the sphere", _HELD), ("mean free, spread tuned", _FREE)]:
@@ -147,8 +147,8 @@ def _right_link() -> list[Row]:
 
 def _good_start() -> list[Row]:
     rows = []
-    for name, factory in [("told link and noise", rb.SGD), ("no link", _link_free)]:
-        runs = rb.play(factory, "x^3", 20, 2000, _RUNS, _SEED, points=2, m1=0.95)
+    for name, link in [("told link and noise", "x^3"), ("no link", None)]:
+        runs = rb.play(partial(rb.SGD, link=link), "x^3", 20, 2000, _RUNS, _SEED, points=2, m1=0.95)
         m = float(runs.groupby("run")["m"].last().median())
         rows.append(Row(f"SGD, {name}", "x^3, d = 20, from m = 0.95", m, "median m after 2000 pulls"))
     return rows

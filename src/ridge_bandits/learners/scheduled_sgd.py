@@ -97,6 +97,7 @@ class ScheduledSGD(ParallelLearner):
         if not z.any() and self._noise_sample is not None:
             self._measure(self._noise_sample, reward)
         elif z.any() == (self.sigma > 0):
-            self.learn(
-                math.sqrt(1 - self.sigma**2) * self.theta + self.sigma * across(self.theta, z), 1, reward
-            )
+            # θ has since moved along z. Crediting that again would make a batch overshoot.
+            taken = self.sigma * self._slope * float(self.theta @ z)
+            action = math.sqrt(1 - self.sigma**2) * self.theta + self.sigma * across(self.theta, z)
+            self.learn(action, 1, reward - taken)

@@ -119,7 +119,7 @@ class SGD(ScheduledSGD, kind="SGD"):
             f"The rewards refute the link {self.link.text!r}, or the noise that was given: after "
             f"{self.pulls} pulls their mean is {mean:.6g}, and should be from {least:.6g} to {most:.6g}. "
             "SGD goes on without the link.",
-            stacklevel=5,
+            stacklevel=1,
         )
 
     def _drop_link(self, mean: float, deviation: float) -> None:

@@ -23,7 +23,7 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
     scalars = ("mean", "variance", "last_size", "clock", "narrowing")
     estimate = "average"
 
-    def __init__(self, step: float = 1.4, memory: float = 3, widening: float = 9) -> None:
+    def __init__(self, step: float = 1.4, memory: float = 3, widening: float = 6) -> None:
         self.step = check.real("step", step, 1e-12, 1e6)
         self.memory = check.real("memory", memory, 1, 1e6)
         self.widening = check.real("widening", widening, 1e-6, 1e100)
@@ -40,19 +40,21 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
         s.last_size = abs(residual)
         residual = np.minimum(np.maximum(residual, -limit), limit)
         s.mean += residual / window
-        s.variance += (residual**2 + (_ROUNDING * s.mean) ** 2 + _TINY - s.variance) / window
-        return residual / (s.variance + _TINY) ** 0.5
+        square = residual**2 + (_ROUNDING * s.mean) ** 2 + _TINY
+        s.variance = (1 - 1 / window) * s.variance + square / window
+        return residual / s.variance**0.5
 
     def learn(self, s: Any, z: Any, reward: Any) -> None:
         surprise = self.surprise(s, reward)
         s.clock += surprise**2  # about t, but it stands still while rewards are constant
+        age = s.clock + 4 * s.d
         widest = _LATER_SIGMA + (_FIRST_SIGMA - _LATER_SIGMA) / (1 + (s.clock / (_EARLY * s.d**2)) ** 2)
-        eta = self.step * (_FIRST_SIGMA - s.narrowing) / widest / (s.clock + 4 * s.d) ** 0.5
+        eta = self.step * (_FIRST_SIGMA - s.narrowing) / widest / age**0.5
         theta = s.theta + eta * surprise * z
         s.theta = theta / theta.dot(theta) ** 0.5
 
         news = self.memory * surprise**2
-        s.average += news / (s.clock + news + _TINY) * (s.theta - s.average)
+        s.average += news / (age + news) * (s.theta - s.average)
         # Explore about as widely as θ wanders, which is less and less once it has found θ*.
         wandering = abs(1 - s.average.dot(s.average))
         s.narrowing = _FIRST_SIGMA - np.minimum((self.widening * wandering) ** 0.5, widest)
