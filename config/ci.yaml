@@ -140,10 +140,10 @@ tuning:
   scaling_dims: {exact: [24], leap: [24, 256, 8192]}
 
 link_free:
-  dims: [32, 96]
-  control_dims: [12, 40]
-  runs: 192
-  regret_times: [125000, 5e5, 2e6]
+  laws:
+    - {link: x^2, power: 2, log: true, dims: [32, 128], fit_from: 32, control_dims: [12, 48], horizon: 6}
+    - {link: 7 + x + sin(3x)/4, power: 2, dims: [256, 768], fit_from: 256, control_dims: [64, 192], horizon: 1}
+  regret_times: [5e5, 1.5e6, 4.5e6]
 
 comparison:
   links: [x^3]

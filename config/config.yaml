@@ -405,14 +405,12 @@ tuning:
     share_of_runs: 0.005  # the tuner aims only just above the confidence, and 50,000 runs resolve ±0.002
 
 link_free:
-  laws:  # the last is neither a power nor convex, and has an offset
-    - {link: x^3, power: 3}
-    - {link: x^2, power: 2, log: true}
-    - {link: 7 + x + sin(3x)/4, power: 2}
-  dims: [16, 32, 64, 128, 256]
-  control_dims: [16, 64]
+  laws:  # `horizon` times the law censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d
+    - {link: x^3, power: 3, dims: &to_256 [16, 32, 64, 128, 256], fit_from: 32, control_dims: [16, 64], horizon: 2.5}
+    - {link: x^2, power: 2, log: true, dims: *to_256, fit_from: 32, control_dims: [16, 64], horizon: 6}
+    # Neither a power nor convex, and with an offset. Below d = 256, the rule's first few d pulls outweigh d²
+    - {link: 7 + x + sin(3x)/4, power: 2, dims: [16, 64, 256, 512, 1024], fit_from: 256, control_dims: [64, 256], horizon: 1}
   level: 0.5
-  horizon: 2.5  # times the law; later runs are censored
   runs: 96  # at the largest d. They grow as 1/d² below it, up to `most_runs`
   most_runs: 768
   regret_d: 8
@@ -420,7 +418,6 @@ link_free:
   regret_runs: 32
   tolerances:
     exponent: 0.25  # d spans less than a decade; halfway to the rivals, the exponent ± 1/2
-    fit_from: 32  # below this, m = 0.5 is under three times a guess's 1/√d
     regret_exponent: 0.1  # a fifth of the way to linear regret
 
 comparison:

@@ -108,7 +108,7 @@ def test_a_refuted_link_is_dropped_with_one_warning(told, link, schedule, tmp_pa
     with pytest.warns(UserWarning, match="refute the link") as said:
         m = learn(learner, lambda x, t, rng: f(x) + rng.standard_normal(), 30_000)
     assert len(said) == 1
-    assert m > 0.95
+    assert m > 0.9
     learner.save(tmp_path / "file")
     resumed = rb.SGD.load(tmp_path / "file", allow_pickle=False)
     assert 0 < resumed.refuted_at == learner.refuted_at

@@ -22,6 +22,10 @@ class Law(Block):
     link: LinkText
     power: Positive
     log: bool = False
+    dims: Range[Dim]
+    fit_from: Dim
+    control_dims: Range[Dim]
+    horizon: Positive
 
     def pulls(self, d: int) -> float:
         return d**self.power * (math.log(d) if self.log else 1)
@@ -29,10 +33,7 @@ class Law(Block):
 
 class Settings(Block):
     laws: Some[Law]
-    dims: Range[Dim]
-    control_dims: Range[Dim]
     level: Share
-    horizon: Positive
     runs: Runs
     most_runs: Runs
     regret_d: Dim
@@ -42,5 +43,4 @@ class Settings(Block):
 
 class Tolerances(Block):
     exponent: ExponentTolerance
-    fit_from: Dim
     regret_exponent: ExponentTolerance

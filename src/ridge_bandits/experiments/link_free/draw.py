@@ -16,9 +16,8 @@ def link_free(data: Results, s: Settings, findings: Findings) -> Figure:
         name = plots.link_title(law.link) + f", law $d^{{{law.power:g}}}" + r"\log d" * law.log + "$"
         plots.points(burn_in, rows, "d", series, name, rows["d"].map(law.pulls))
         plots.points(regret, findings.tables["link_free_regret"].query("link == @law.link"), "t", series)
-    burn_in.set_ylim(0, 1.15 * burn_in.get_ylim()[1])
     regret.set_ylim(0, 1.15 * regret.get_ylim()[1])
-    plots.finish(burn_in, "dimension $d$", "burn-in over its law", log="x")
+    plots.finish(burn_in, "dimension $d$", "burn-in over its law")
     plots.finish(regret, "pulls $T$", r"regret / $d\sqrt{T}$", f"$d$ = {s.regret_d}", log="x")
     plots.legend_below(figure, 3)
     return figure

@@ -23,6 +23,8 @@ def _growth(runs: pd.DataFrame) -> Estimate:
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     laws = {law.link: law for law in s.laws}
     burn_in, regret = split(data["burn_in"], "role"), split(data["regret"], "role")
+    real = burn_in["real"]
+    fitted = "; ".join(f"{law.fit_from} to {law.dims[-1]}" for law in s.laws)
     same, root = near(0, tolerances.exponent), near(0.5, tolerances.regret_exponent)
     claims = [
         Claim(
@@ -34,13 +36,13 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             target=same,
             kind="upper bound",
             check=lambda runs: Sweep(runs, "pulls").exponent(over=laws[runs["link"].iloc[0]].pulls),
-            runs=burn_in["real"][burn_in["real"]["d"] >= tolerances.fit_from],
+            runs=real[real["d"] >= real["link"].map(lambda link: laws[link].fit_from)],
             by=["link"],
             controls={"a step that falls as 1/√d": burn_in["control"]},
             rivals=neighbours(same),
             figure="link_free",
             note=f"{_BEYOND} Runs start uniformly, with the same constants on every link and at every d. The "
-            f"estimate must hold m ≥ {s.level:g}. The fit covers d = {tolerances.fit_from} to {s.dims[-1]}.",
+            f"estimate must hold m ≥ {s.level:g}. The fits cover, link by link, d = {fitted}.",
         ),
         Claim(
             id="beyond.link-free-regret",
@@ -63,7 +65,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         scaled=lambda rows: rows["regret"] / (s.regret_d * rows["t"].map(math.sqrt))
     )
     tables = {
-        "link_free_burn_in": tabulate(sweeps(burn_in["real"], "link", "pulls"), "link"),
+        "link_free_burn_in": tabulate(sweeps(real, "link", "pulls"), "link"),
         "link_free_regret": tabulate(sweeps(scaled, "link", "scaled", x="t", statistic=np.mean), "link"),
     }
     return Findings(claims, tables)

@@ -17,7 +17,8 @@ _CONTROL_D = 8  # at which the control's step is the usual one
 
 
 def plan(s: Settings) -> Iterator[Point]:
-    for law, (role, dims) in product(s.laws, [("real", s.dims), ("control", s.control_dims)]):
+    for law, role in product(s.laws, ["real", "control"]):
+        dims = law.dims if role == "real" else law.control_dims
         yield from (Point(burn_in, link=law.link, role=role, d=d) for d in dims)
         yield Point(regret, link=law.link, role=role)
 
@@ -28,8 +29,8 @@ def burn_in(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, A
     slower = d / _CONTROL_D if role == "control" else 1
     rule = LinkFreeSGD(step=usual.step / math.sqrt(slower), widening=usual.widening * slower)
     law = next(law for law in s.laws if law.link == link)
-    horizon = math.ceil(s.horizon * slower * law.pulls(d))
-    cheaper = (s.dims[-1] / d) ** 2 if role == "real" else 1
+    horizon = math.ceil(law.horizon * slower * law.pulls(d))
+    cheaper = (law.dims[-1] / d) ** 2 if role == "real" else 1
     runs = round(min(s.runs * cheaper, max(s.most_runs, s.runs)))
     return {"pulls": burn_in_of(rule, as_link(link), d, horizon, runs, seed, level=s.level, noise=Noise())}
 
