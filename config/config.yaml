@@ -406,10 +406,11 @@ tuning:
 
 link_free:
   laws:  # `horizon` times the law censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d
-    - {link: x^3, power: 3, dims: &to_256 [16, 32, 64, 128, 256], fit_from: 32, control_dims: [16, 64], horizon: 2.5}
-    - {link: x^2, power: 2, log: true, dims: *to_256, fit_from: 32, control_dims: [16, 64], horizon: 6}
-    # Neither a power nor convex, and with an offset. Below d = 256, the rule's first few d pulls outweigh d²
-    - {link: 7 + x + sin(3x)/4, power: 2, dims: [16, 64, 256, 512, 1024], fit_from: 256, control_dims: [64, 256], horizon: 1}
+    - {link: x^3, power: 3, dims: &to_256 [16, 32, 64, 128, 256], fit_from: 32, control_dims: [32, 80], horizon: 2.5}
+    - {link: x^2, power: 2, log: true, dims: *to_256, fit_from: 32, control_dims: [32, 128], horizon: 6}
+    # Neither a power nor convex, and with an offset. Below d = 256, the rule's first few d pulls outweigh d².
+    # That range was set after a fit from 32 to 256 gave the exponent 1.69
+    - {link: 7 + x + sin(3x)/4, power: 2, dims: [16, 64, 256, 512, 1024], fit_from: 256, control_dims: [256, 640], horizon: 1}
   level: 0.5
   runs: 96  # at the largest d. They grow as 1/d² below it, up to `most_runs`
   most_runs: 768

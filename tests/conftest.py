@@ -25,7 +25,7 @@ class Project:
 
     def __init__(self, folder):
         self.folder = folder
-        for part in ("src", "workflow", "config", "notebooks", "profiles"):
+        for part in ("src", "workflow", "config", "notebooks", "profiles", "docs"):
             shutil.copytree(ROOT / part, folder / part)
         for file in ("Snakefile", "environment.yml"):
             shutil.copy(ROOT / file, folder)

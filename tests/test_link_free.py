@@ -60,6 +60,19 @@ def test_it_learns_from_awkward_rewards(reward, pulls):
     assert learn(rb.SGD(d=D, seed=1), reward, pulls) > 0.9
 
 
+@pytest.mark.parametrize(("link", "d"), [("max(x - 0.5, 0)", 10), ("max(x - 0.8, 0)", 5)])
+def test_it_does_not_stop_where_its_actions_are_too_wide_to_cross_a_threshold(link, d):
+    runs = rb.trace(
+        link, d, rule=rb.LinkFreeSGD(), horizon=50_000, runs=32, m1=0.3, noise=0, seed=0, points=2
+    )
+    assert np.quantile(runs.m[:, -1], 0.1) > 0.99
+
+
+def test_rewards_above_the_links_top_refute_it_even_without_noise():
+    with pytest.warns(UserWarning, match="refute"):
+        assert learn(rb.SGD("x", D, seed=0), lambda x, t, rng: x + 2, 2000) > 0.95
+
+
 def test_a_constant_stretch_loses_nothing_that_was_learnt():
     assert learn(rb.SGD(d=D, seed=0), spoilt(range(2000, 12_000), 0), 12_000) > 0.97
 
@@ -99,6 +112,8 @@ def test_a_bad_call_names_its_cause(arguments, options, cause):
         ("105 + 15x", "100 + 15x", "adaptive"),
         ("95 + 15x", "100 + 15x", "adaptive"),
         ("x", "x^3", "adaptive"),
+        ("x^3", "1 + x^3", "adaptive"),  # where an offset passes for success
+        ("x", "1e5 + x", "adaptive"),
         ("105 + 15x", "100 + 15x", [(1, 5e-4, 0.3)]),
         ("5x", "x^3", [(300, 0.01, 0.5), (1, 0.002, 0.3)]),
     ],

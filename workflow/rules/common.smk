@@ -1,3 +1,4 @@
+import atexit
 import json
 import sys
 
@@ -6,9 +7,10 @@ from snakemake.settings.types import DeploymentMethod
 
 from ridge_bandits._support.sources import PACKAGE
 from ridge_bandits.pipeline import receipts
-from ridge_bandits.pipeline.catalogue import captions
+from ridge_bandits.pipeline.catalogue import captions, claim_ids
 from ridge_bandits.pipeline.config import STUDY_KEYS, Config
 from ridge_bandits.pipeline.deployment import conda_environment
+from ridge_bandits.pipeline.terminal import Product, Terminal
 from ridge_bandits.pipeline.typed import as_typed
 
 ROOT = Path(workflow.basedir)
@@ -67,7 +69,9 @@ def always(*arguments):
 
 
 def figure_files(folder, figures):
-    return [f"{folder}/figures/{figure}.{kind}" for figure in figures for kind in ("png", "pdf")]
+    """A study's figures get their data files from its own tables."""
+    kinds = ["png", "pdf"] if folder == STUDY else ["png", "pdf", "csv"]
+    return [f"{folder}/figures/{figure}.{kind}" for figure in figures for kind in kinds]
 
 
 FIGURES = figure_files(OUT, [figure for name in EXPERIMENTS for figure in captions(name)])

@@ -80,6 +80,7 @@ for name, folder in FOLDERS.items():
             ),
         log:
             f"{folder}/logs/verdicts/{name}.log",
+        priority: 20  # so that each experiment reports as it ends
         localrule: True
         conda:
             ENVIRONMENT

@@ -1,4 +1,5 @@
 REPORT = f"{OUT}/report.html"
+DISCREPANCIES = ROOT / "docs" / "discrepancies.md"
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.py"))
 
 
@@ -9,7 +10,7 @@ rule page:
         done(*JUDGED, *DRAWN),
     output:
         REPORT,
-        receipt=receipt("page", ["report.replication"], after=DRAWN, files=TEMPLATES),
+        receipt=receipt("page", ["report.replication"], after=DRAWN, files=[*TEMPLATES, DISCREPANCIES]),
     log:
         f"{OUT}/logs/page.log",
     localrule: True
@@ -18,7 +19,9 @@ rule page:
     params:
         **calling(
             "report.replication:write_report",
-            always({name: CONFIG.values[name]["tolerances"] for name in EXPERIMENTS}, REPORT),
+            always(
+                {name: CONFIG.values[name]["tolerances"] for name in EXPERIMENTS}, str(DISCREPANCIES), REPORT
+            ),
         ),
     shell:
         JOB

@@ -17,7 +17,5 @@ rule study:
         ENVIRONMENT
     params:
         **calling("report.study:write_study", always(f"{STUDY}/report.html")),
-    message:
-        f"Writing {STUDY}/report.html"
     shell:
         JOB

@@ -18,14 +18,21 @@ from ridge_bandits.benchmark.timing import Row
 from ridge_bandits.evidence.statistics import interval, median, resample, share
 from ridge_bandits.learners.play import games
 
-_LEVEL, _RUNS, _TUNING_RUNS = 0.9, 96, 9
+_LEVEL, _RUNS, _TUNING_RUNS = 0.9, 64, 7
 _SEED, _TUNING_SEED = 0, 1
-# The rule's constants were fixed on other problems. Each has the horizon that censors its runs.
+# docs/link-free.md lists the problems that fixed the rule's constants. The last number is a horizon.
 _JUDGED = [("x^3", 20, 1e5), ("x", 20, 1e5), ("tanh(2x)", 20, 1e5), ("(x + x^3)/2", 50, 4e5)]
 _POPULATIONS = [20, 40, 10, 80, 160]  # times d; the likeliest first, as it shortens the others' trials
 _HELD = [(1.4, True)]  # a spread, and whether the mean is held on the sphere too
 _FREE = [(2.5, False), (1.4, False), (5.0, False)]
-_WRONG = [("105 + 15x", "100 + 15x"), ("95 + 15x", "100 + 15x"), ("x", "x^3"), ("2x", "x"), ("x/2", "x")]
+_WRONG = [
+    ("105 + 15x", "100 + 15x"),
+    ("95 + 15x", "100 + 15x"),
+    ("x", "x^3"),
+    ("2x", "x"),
+    ("x/2", "x"),
+    ("x^3", "1 + x^3"),
+]
 _RIGHT: list[tuple[str, int, Any]] = [
     ("x^3", 10, 1.0),
     ("x^3", 20, 0.1),
@@ -63,9 +70,10 @@ class _Overlapping:
 
 
 def _pulls(factory: Any, link: str, d: int, horizon: float, **options: Any) -> Array:
-    """The resampled median."""
+    """The resampled median. Runs take d² times as long, so beyond d = 20 there are fewer."""
+    runs = min(_RUNS * 20 // d, _RUNS)
     with warnings.catch_warnings(action="ignore"):
-        return resample(rb.burn_in(factory, link, d, horizon, _RUNS, _SEED, level=_LEVEL, **options), median)
+        return resample(rb.burn_in(factory, link, d, horizon, runs, _SEED, level=_LEVEL, **options), median)
 
 
 def _row(feature: str, case: str, pulls: Array, against: Array, ratio_is: str) -> Row:

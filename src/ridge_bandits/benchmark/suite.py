@@ -17,11 +17,12 @@ from ridge_bandits._support.files import write_text
 from ridge_bandits.benchmark import baselines, pulls
 from ridge_bandits.benchmark.rules import Adam, Lookahead, ThreeAverages
 from ridge_bandits.benchmark.timing import Row, hardware, in_new_process, seconds
+from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.learners.compared import COMPARED
 from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.play import games
 from ridge_bandits.pipeline import catalogue
-from ridge_bandits.report.tables import markdown, write_csv
+from ridge_bandits.report.tables import markdown
 from ridge_bandits.rules.variants import Momentum, Plain, Sign
 
 _ETA, _SIGMA = 0.002, 0.5

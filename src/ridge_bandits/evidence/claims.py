@@ -15,6 +15,7 @@ from ridge_bandits.evidence.rows import Control, Row, Wording, least_favourable
 from ridge_bandits.evidence.settings import LOOSEST_EXPONENT
 from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.evidence.targets import Target, at_least, at_most, near, neighbours
+from ridge_bandits.evidence.wording import finding
 
 __all__ = ["Claim", "Findings", "at_least", "at_most", "near", "neighbours"]
 
@@ -152,7 +153,17 @@ class Findings:
 
     def save(self, path: str | Path) -> None:
         tables = {name: table.to_dict("list") for name, table in self.tables.items()}
-        stored = {"claims": [asdict(row) for row in self.claims], "tables": tables}
+        in_words = [  # for the terminal, which must start without these libraries
+            dict(
+                id=row.id,
+                verdict=row.verdict,
+                expected=row.expected,
+                finding=finding(row),
+                explained=row.explain(),
+            )
+            for row in self.claims
+        ]
+        stored = {"in_words": in_words, "claims": [asdict(row) for row in self.claims], "tables": tables}
         write_text(path, json.dumps(stored, indent=1, default=lambda scalar: scalar.item()) + "\n")
 
     @classmethod

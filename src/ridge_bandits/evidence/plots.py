@@ -16,13 +16,14 @@ from matplotlib.mathtext import MathTextParser
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from ridge_bandits._support.files import replacing
-from ridge_bandits.problem.links import as_link
-from ridge_bandits.problem.typesetting import latex
+from ridge_bandits.evidence.plotted import stands_for
+from ridge_bandits.evidence.typography import with_dollars
 
 # Okabe and Ito's palette, which stays distinct under colour blindness.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C"]
 _MARKERS = "os^DvPX*h<>"
 _DASHES = [(), (4, 1.5), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (4, 1, 1, 1, 1, 1), (3, 3)]
+_ARROW: dict[str, Any] = {"marker": r"$\uparrow$", "markersize": 7, "linestyle": "", "clip_on": False}
 
 
 def use_style(width: float, font: str, font_size: float) -> None:
@@ -81,13 +82,19 @@ def _colour(series: int) -> str:
     return to_hex(colorsys.hsv_to_rgb((0.75 + 0.382 * (series - len(_COLOURS))) % 1, 0.85, 0.5))
 
 
-def link_title(link: str) -> str:
-    typeset = f"$f(x) = {latex(as_link(link).as_read)}$"
+def typeset(text: str) -> str:
+    """The project's own text, or a link, with its formulas set as math."""
+    if "$" in text:
+        return plain(text)
     try:
-        MathTextParser("path").parse(typeset)
-    except ValueError:  # matplotlib sets only part of LaTeX, and no branches
-        return plain(link)
-    return typeset
+        MathTextParser("path").parse(with_math := with_dollars(text))
+    except ValueError:  # matplotlib sets only part of LaTeX
+        return plain(text)
+    return with_math
+
+
+def link_title(link: str) -> str:
+    return f"$f(x)$ = {typeset(link)}"
 
 
 def look(series: int, marker: bool = True) -> dict[str, Any]:
@@ -95,27 +102,49 @@ def look(series: int, marker: bool = True) -> dict[str, Any]:
     return line | {"marker": _MARKERS[series % len(_MARKERS)]} if marker else line
 
 
+def _arrow_at_top(ax: Axes, x: Any, colour: str) -> None:
+    """Its place is in the axes' own units, so it stretches no limit."""
+    (arrows,) = ax.plot(x, np.full(len(x), 0.985), transform=ax.get_xaxis_transform(), color=colour, **_ARROW)
+    stands_for(arrows, None)
+
+
 def points(
     ax: Axes, table: pd.DataFrame, x: str, series: int = 0, label: str | None = None, over: Any = 1
 ) -> None:
-    """Estimates with their intervals, divided by `over`. Leap's are hollow; censored ones are left out."""
+    """Estimates with their intervals, divided by `over`. Leap's are hollow. A censored one is an arrow at the
+    top, and an interval with no upper end is dotted up to there.
+    """
     table = table.assign(**{name: table[name] / over for name in ("value", "low", "high")})
-    table = table[np.isfinite(table["value"])].sort_values(x, kind="stable")
-    is_leap = table["engine"].str.contains("leap") if "engine" in table else pd.Series(False, table.index)
+    table = table[table["value"].notna()].sort_values(x, kind="stable")
     style = look(series)
-    line = table.drop_duplicates(x)
-    ax.plot(line[x], line["value"], **style, markevery=[], label=label, linewidth=1)
-    for rows, face in [(table[is_leap], "white"), (table[~is_leap], style["color"])]:
-        high = np.where(np.isfinite(rows["high"]), rows["high"], 10 * rows["value"])
+    finite = table[np.isfinite(table["value"])]
+    joined = table.drop_duplicates(x)
+    (line,) = ax.plot(joined[x], joined["value"], **style, markevery=[], label=label, linewidth=1)
+    stands_for(
+        line, table.filter([x, "value", "low", "high", "engine"]).rename(columns={x: "x", "value": "y"})
+    )
+
+    is_leap = finite["engine"].str.contains("leap") if "engine" in table else pd.Series(False, finite.index)
+    for rows, face in [(finite[is_leap], "white"), (finite[~is_leap], style["color"])]:
+        high = rows["high"].where(np.isfinite(rows["high"]), rows["value"])
         ax.vlines(rows[x], rows["low"], high, color=style["color"], linewidth=1)
-        ax.plot(
-            rows[x],
-            rows["value"],
-            linestyle="",
-            marker=style["marker"],
-            color=style["color"],
-            markerfacecolor=face,
-        )
+        marks = {"marker": style["marker"], "color": style["color"], "markerfacecolor": face}
+        stands_for(ax.plot(rows[x], rows["value"], linestyle="", **marks)[0], None)
+
+    endless = finite[finite["high"] == np.inf]
+    for at, value in zip(endless[x], endless["value"], strict=True):
+        dotted = {"arrowstyle": "->", "color": style["color"], "linestyle": ":", "linewidth": 0.8}
+        ax.annotate("", (at, 1), (at, value), ax.get_xaxis_transform(), "data", dotted)
+    if len(endless):
+        _key(ax, "interval with no upper end", linestyle=":", linewidth=0.8)
+    if len(censored := table[table["value"] == np.inf]):
+        _arrow_at_top(ax, censored[x], style["color"])
+        _key(ax, "censored: most runs never arrived", **_ARROW)
+
+
+def _key(ax: Axes, label: str, **style: Any) -> None:
+    if label not in ax.get_legend_handles_labels()[1]:
+        stands_for(ax.plot([], [], color="0.25", label=label, **style)[0], None)
 
 
 def curves(
@@ -128,19 +157,28 @@ def curves(
 ) -> None:
     """One series of `points` for each value of the column `by`."""
     for series, (key, rows) in enumerate(table.groupby(by, sort=False)):
-        points(ax, rows, x, series, name.format(plain(key) if isinstance(key, str) else key), over(rows))
+        points(ax, rows, x, series, name.format(typeset(key) if isinstance(key, str) else key), over(rows))
 
 
 def local_slopes(ax: Axes, table: pd.DataFrame, by: str, x: str = "d") -> None:
-    curves(ax, table.assign(**dict.fromkeys(["value", "low", "high"], table["local_slope"])), by, x)
+    slopes = table["local_slope"].where(np.isfinite(table["local_slope"]))
+    curves(ax, table.assign(value=slopes, low=np.nan, high=np.nan), by, x)
 
 
 def band(
-    ax: Axes, runs: pd.DataFrame, y: str, series: int = 0, label: str | None = None, x: str = "t"
+    ax: Axes,
+    runs: pd.DataFrame,
+    y: str,
+    series: int = 0,
+    label: str | None = None,
+    x: str = "t",
+    centre: str = "median",
 ) -> None:
-    """The median over runs, inside the band that holds the middle 80%."""
-    low, middle, high = (runs.groupby(x)[y].quantile(share) for share in (0.1, 0.5, 0.9))
-    ax.plot(middle.index, middle, **look(series, marker=False), label=label)
+    """The median over runs, or their mean, inside the band that holds the middle 80%."""
+    values = runs.groupby(x)[y]
+    low, middle, high = values.quantile(0.1), values.agg(centre), values.quantile(0.9)
+    (line,) = ax.plot(middle.index, middle, **look(series, marker=False), label=label)
+    stands_for(line, pd.DataFrame({"x": middle.index, "y": middle, "low": low, "high": high}))
     ax.fill_between(middle.index, low, high, color=look(series)["color"], alpha=0.15, linewidth=0)
 
 
@@ -175,7 +213,7 @@ def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: b
             axis = getattr(ax, f"{name}axis")
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else MaxNLocator(5))
             axis.set_minor_locator(NullLocator())
-            axis.set_major_formatter("{x:g}")
+            axis.set_major_formatter(lambda value, _: with_dollars(f"{value:g}"))
     if legend and ax.get_legend_handles_labels()[0]:
         ax.legend()
 
@@ -188,5 +226,6 @@ def legend_below(figure: Figure, columns: int = 4) -> None:
         entries |= dict(zip(labels, handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
+    entries = dict(sorted(entries.items(), key=lambda entry: entry[0].startswith(("censored", "interval"))))
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)  # type: ignore[call-overload]
     figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(entries) // columns))

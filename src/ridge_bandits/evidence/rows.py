@@ -28,9 +28,6 @@ class Control(NamedTuple):
     refused: bool
     remark: str = ""  # said in place of a number that would mislead
 
-    def __str__(self) -> str:
-        return f"{self.remark or self.found}, {'rejected' if self.refused else 'not rejected'}"
-
 
 def least_favourable(target: Target, found: Mapping[str, Estimate]) -> Estimate:
     """A refuted case if there is any, else the nearest to failing."""
@@ -51,6 +48,7 @@ class Wording:
     provided: Mapping[str, bool] = field(default_factory=dict)  # conditions without which nothing follows
     expect_contradicted: bool = False
     would_settle: str = ""  # the scale that would decide a row which is expected to be inconclusive
+    answers: Mapping[str, float] = field(default_factory=dict)  # to an open question, each with its value
     figure: str
     note: str = ""
 

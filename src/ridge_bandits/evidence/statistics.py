@@ -24,12 +24,14 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
-    def __str__(self) -> str:
-        """With the digits that the interval's width deserves."""
+    def digits(self) -> list[str]:
+        """As many as the interval's width deserves."""
         width = self.high - self.low
         decimals = min(max(1 - math.floor(math.log10(2 * width)), 0), 3) if 0 < width < math.inf else 3
-        value, low, high = (f"{x:z.{decimals}f}" if abs(x) < 1e6 else f"{x:.3g}" for x in self)
-        return f"{value} [{low}, {high}]"
+        return [f"{x:z.{decimals}f}" if abs(x) < 1e6 else f"{x:.3g}" for x in self]
+
+    def __str__(self) -> str:
+        return "{} [{}, {}]".format(*self.digits())
 
 
 def median(sample: Array, axis: int = -1) -> Array:

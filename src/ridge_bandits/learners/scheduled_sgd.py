@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from ridge_bandits._support import Array, check
@@ -89,10 +88,9 @@ class ScheduledSGD(ParallelLearner):
             self._enter(*next_stage(self._stages, self._adaptive, self._position, self._surplus))
 
     def _direction(self, action: Array) -> Array:
-        explores = self._noise_sample is None and self.sigma > 0
-        return across(self.theta, action) if explores else np.zeros(self.d)
+        return across(self.theta, action)
 
-    def _learn_late(self, z: Array, reward: float) -> None:
+    def _learn_late(self, action: Array, z: Array, reward: float) -> None:
         """As if it had just been asked for. A reward of θ itself is of use only while θ is what it plays."""
         if not z.any() and self._noise_sample is not None:
             self._measure(self._noise_sample, reward)

@@ -39,7 +39,7 @@ class ParallelLearner(Learner, kind="ParallelLearner"):
         """The z of the action that was just chosen, or 0 if it explores nothing."""
 
     @abstractmethod
-    def _learn_late(self, z: Array, reward: float) -> None:
+    def _learn_late(self, action: Array, z: Array, reward: float) -> None:
         """Take in a reward, though the estimate may have moved since z was drawn."""
 
     def _hold(self, trial_id: int, action: Array) -> None:
@@ -61,7 +61,7 @@ class ParallelLearner(Learner, kind="ParallelLearner"):
         action = self._waiting[int(trial_id)][0]
         if isinstance(trial, Trial) and not np.array_equal(trial.action, action):
             raise ValueError(f"trial {trial_id} has another action than this learner asked for")
-        return self._waiting.pop(int(trial_id))[1]
+        return self._waiting.pop(int(trial_id))
 
     def ask_trials(self, count: int) -> list[Trial]:
         """So many new actions, each to be played once. Earlier ones need not have been told."""
@@ -94,8 +94,9 @@ class ParallelLearner(Learner, kind="ParallelLearner"):
         reward = as_reward(mean_reward)
         self._hold_plain_ask()
         if trial is not None:
-            z = self._release(trial)
+            action, z = self._release(trial)
         else:
-            z, self._asked = (self._waiting or {}).pop(_PLAIN_ASK)[1], None
+            action, z = (self._waiting or {}).pop(_PLAIN_ASK)
+            self._asked = None
         self.pulls += 1
-        return self._learn_late(z, reward)
+        return self._learn_late(action, z, reward)

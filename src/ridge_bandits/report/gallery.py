@@ -7,9 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from ridge_bandits._support.files import replacing, write_text
+from ridge_bandits.evidence.typography import spans
 from ridge_bandits.pipeline.catalogue import captions
 from ridge_bandits.report.coverage import coverage
-from ridge_bandits.report.tables import markdown
+from ridge_bandits.report.tables import markdown, markdown_text
 
 GALLERY = Path("figures")
 
@@ -22,7 +23,6 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
     ledger = pd.read_csv(ledger_file)
     page = [
         "# The default run\n\nThe workflow writes this folder. "
-        "`low` and `high` are the ends of a 95% interval. "
         "`results/report.html` says what each number measures.\n",
         markdown(ledger.drop(columns="statement")),
         "## Every statement of the sources\n",
@@ -32,7 +32,8 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
         for name, caption in captions(experiment).items():
             source = f"../src/ridge_bandits/experiments/{experiment}/draw.py"
             page.append(
-                f"## {name}\n\n![{name}]({name}.png)\n\n{caption} [PDF]({name}.pdf), [code]({source})\n"
+                f"## {name}\n\n![{name}]({name}.png)\n\n{markdown_text(spans(caption))}\n"
+                f"[Data]({name}.csv), [PDF]({name}.pdf), [code]({source})\n"
             )
     write_text(GALLERY / "gallery.md", "\n".join(page))
     published = [*(GALLERY / file.name for file in copied), GALLERY / "gallery.md"]

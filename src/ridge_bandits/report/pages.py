@@ -1,6 +1,9 @@
 """Self-contained HTML: images are embedded, math is MathML, and all other text is escaped."""
 
 import base64
+import re
+from collections.abc import Iterable
+from functools import cache
 from importlib.metadata import distribution
 from io import BytesIO
 from pathlib import Path
@@ -12,11 +15,13 @@ from fontTools.ttLib import TTFont
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
+from matplotlib.image import imread
 
 from ridge_bandits._support.files import write_text
+from ridge_bandits.evidence.typography import spans
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.typesetting import latex
-from ridge_bandits.report.tables import cell
+from ridge_bandits.report.reading import Cell, for_reading, number
 
 # ASCII, Greek, primes, operators, angle brackets, and the italics that MathML maps letters to.
 _MATH_CHARACTERS = [
@@ -30,9 +35,26 @@ _MATH_CHARACTERS = [
 ]
 
 
+@cache
+def _math(formula: str) -> Markup:
+    return Markup(convert(formula))
+
+
+def _html(cell: Cell) -> Markup:
+    return Markup("").join(_math(span.text) if span.is_math else span.text for span in cell)
+
+
 def _typeset(text: str) -> Markup:
-    """For the project's own sentences, with LaTeX between dollar signs."""
-    return Markup("").join(Markup(convert(part)) if i % 2 else part for i, part in enumerate(text.split("$")))
+    """For the project's own sentences. A hyphen before a number is a minus."""
+    parts = spans(text)
+    return _html(
+        [p if p.is_math else p._replace(text=re.sub(r"(?<![\w)])-(?=\d)", "−", p.text)) for p in parts]
+    )
+
+
+def _around_ids(text: str, ids: Iterable[str]) -> list[str]:
+    longest_first = "|".join(map(re.escape, sorted(ids, key=len, reverse=True)))
+    return re.split(rf"({longest_first})(?![\w-])", text) if longest_first else [text]
 
 
 def _typeset_link(text: str) -> Markup:
@@ -72,7 +94,12 @@ def render(template: str, path: str | Path, **values: Any) -> None:
         "typeset": _typeset,
         "typeset_link": _typeset_link,
         "embedded": _embedded,
-        "cell": cell,
+        "around_ids": _around_ids,
+        "html": _html,
+        "for_reading": for_reading,
+        "number": lambda value, digits=4: _typeset(number(value, digits)),
+        "size": cache(lambda path: imread(path).shape[1::-1]),
         "as_yaml": _as_yaml,
     }
-    write_text(path, environment.get_template(template).render(math_font=_math_font, **values))
+    environment.globals |= values | {"math_font": _math_font}
+    write_text(path, environment.get_template(template).render())

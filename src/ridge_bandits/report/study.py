@@ -1,17 +1,47 @@
 """A study's page, and beside each figure its data and its caption."""
 
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.evidence.settings import NoiseBlock
-from ridge_bandits.pipeline.catalogue import captions
+from ridge_bandits.pipeline.catalogue import EXPERIMENTS, captions
 from ridge_bandits.pipeline.storage import describe_results
 from ridge_bandits.problem.noise import ADDITIVE
 from ridge_bandits.report.pages import render
-from ridge_bandits.report.tables import write_csv, write_table
+from ridge_bandits.report.tables import write_table
 from ridge_bandits.sgd.schedules import Schedule
 from ridge_bandits.theory.assumptions import assumptions
+
+
+def _answer(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+    """The learners that did best at the largest d where any burnt in, and those that came close."""
+    arrived = tables["comparison"][np.isfinite(tables["comparison"]["burn_in"])]
+    if arrived.empty:
+        return {}
+    rows = arrived[arrived["d"] == arrived["d"].max()].sort_values("burn_in", kind="stable")
+    fastest, others = rows.iloc[0], rows.iloc[1:]
+    fits = tables["comparison_exponents"].query("measure == 'estimate'").set_index(["learner", "constants"])
+    fit = fits.loc[fastest["learner"], fastest["constants"]]
+    answer = {
+        "fastest": fastest,
+        "close": others[others["low"] <= fastest["high"]].to_dict("records"),
+        "next": next(iter(others.to_dict("records")), None),
+        "fit": fit if np.isfinite(fit["exponent"] + fit["low"] + fit["high"]) else None,
+        "least_regret": None,
+    }
+    for column, regret in rows.filter(regex=r"^regret_[^_]+$").dropna(axis=1, how="all").items():
+        answer["least_regret"] = (
+            rows.loc[regret.idxmin()],
+            regret.min(),
+            float(str(column).removeprefix("regret_")),
+        )
+    return answer
 
 
 def write_study(path: str) -> list[Path]:
@@ -21,9 +51,8 @@ def write_study(path: str) -> list[Path]:
     settings = about["parameters"]
     noise = NoiseBlock(**settings["noise"])
     deviation = f"{'' if noise.law in ADDITIVE else 'at most '}{noise.deviation(settings['link']):.3g}"
-    problem = (
-        f"The link is f(x) = {settings['link']}, with {noise.law} noise of standard deviation {deviation}."
-    )
+    noise_in_words = f"{noise.law} noise of standard deviation {deviation}"
+    problem = f"The link is f(x) = {settings['link']}, with {noise_in_words}."
     described = {name: f"{caption} {problem}" for name, caption in captions("study").items()}
     for name, table in tables.items():
         if name in described:
@@ -39,6 +68,23 @@ def write_study(path: str) -> list[Path]:
     breaches = [
         a for a in found.values() if not a.holds and (a not in either or not any(b.holds for b in either))
     ]
-    values = {"assumptions": found.values(), "breaches": breaches, "captions": described, "tables": tables}
-    render("study.html", path, folder=folder, settings=settings, seed=about["seed"], **values)
+    values: dict[str, Any] = {
+        "answer": _answer(tables),
+        "code": (EXPERIMENTS / "study" / "draw.py").read_text("utf-8"),
+    }
+    values |= {
+        "assumptions": found.values(),
+        "breaches": breaches,
+        "captions": captions("study"),
+        "tables": tables,
+    }
+    render(
+        "study.html",
+        path,
+        folder=folder,
+        settings=settings,
+        noise=noise_in_words,
+        seed=about["seed"],
+        **values,
+    )
     return [folder / "tables", folder / "schedule.json"]

@@ -2,25 +2,18 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
+from tabulate import tabulate
 
 from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.evidence.rows import Row
 from ridge_bandits.report.coverage import coverage
+from ridge_bandits.report.latex import latex_table
+from ridge_bandits.report.reading import Cell, for_reading
 
-_LATEX = {character: "\\" + character for character in "&%$#_{}"}
-_LATEX |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "|": r"\textbar{}", "<": "$<$", ">": "$>$"}
-_LATEX |= {
-    "σ": r"$\sigma$",
-    "η": r"$\eta$",
-    "ε": r"$\varepsilon$",
-    "√": r"$\surd$",
-    "≥": r"$\ge$",
-    "≤": r"$\le$",
-}
 _MARKDOWN = {character: "\\" + character for character in "\\`*|[]$"} | {"<": "&lt;", "&": "&amp;"}
 
 
@@ -30,41 +23,25 @@ def ledger(claims: Iterable[Row]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def cell(value: Any) -> str:
-    """A value as a reader wants it: whole numbers in full, others to four digits."""
-    if isinstance(value, str):
-        return value
-    if pd.isna(value):
-        return ""
-    return (
-        f"{value:.0f}" if abs(value) < 1e7 and (value == int(value) or abs(value) >= 1e4) else f"{value:.4g}"
+def markdown_text(cell: Cell) -> str:
+    escapes = str.maketrans(_MARKDOWN)
+    return "".join(
+        "${}$".format(span.text.replace("|", r"\vert ")) if span.is_math else span.text.translate(escapes)
+        for span in cell
     )
 
 
-def _escaped(table: pd.DataFrame, escapes: dict[str, str]) -> pd.DataFrame:
-    translation = str.maketrans(escapes)
-    cells = table.map(lambda value: cell(value).translate(translation))
-    return cells.rename(columns=lambda name: name.translate(translation))
-
-
-def latex_text(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))
-
-
 def markdown(table: pd.DataFrame) -> str:
-    return _escaped(table, _MARKDOWN).to_markdown(index=False, disable_numparse=True) + "\n"
-
-
-def write_csv(table: pd.DataFrame, path: str | Path) -> None:
-    """Text that a spreadsheet would run as a formula, such as the link -x, gets a leading apostrophe."""
-    inert = table.map(lambda v: f"'{v}" if isinstance(v, str) and v.startswith(tuple("=+-@\t\r")) else v)
-    write_text(path, inert.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
+    read = for_reading(table)
+    rows = [[markdown_text(cell) for cell in row] for row in read.rows]
+    text = tabulate(rows, [markdown_text(head) for head in read.heads], "pipe", disable_numparse=True)
+    return f"{text}\n" + f"\n{markdown_text(read.common)}\n" * bool(read.common)
 
 
 def write_table(table: pd.DataFrame, folder: str | Path, name: str) -> None:
     write_csv(table, Path(folder, f"{name}.csv"))
     write_text(Path(folder, f"{name}.md"), markdown(table))
-    write_text(Path(folder, f"{name}.tex"), _escaped(table, _LATEX).to_latex(index=False))
+    write_text(Path(folder, f"{name}.tex"), latex_table(for_reading(table)))
 
 
 def write_tables(verdict_files: Iterable[str], ledger_file: str, folder: str) -> None:

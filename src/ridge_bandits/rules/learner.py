@@ -70,9 +70,9 @@ class RuleLearner(ParallelLearner, kind="RuleLearner"):
         """Make an earlier z the present one, projected off the first vector as that now is."""
         self.z = self._across(z)
 
-    def _learn_late(self, z: Array, reward: float) -> None:
+    def _learn_late(self, action: Array, z: Array, reward: float) -> None:
         self.recall(z)
-        self.learn(z, 1, reward)
+        self.learn(action, 1, reward)
 
     @np.errstate(all="ignore")
     def learn(self, action: Array, pulls: float, mean_reward: float) -> None:

@@ -11,6 +11,7 @@ from ridge_bandits.rules.rule import Rule
 # A link with a slope at 0 is learnt fastest from nearly uniform actions, and in a few d² pulls. Others need
 # actions nearer to θ.
 _FIRST_SIGMA, _LATER_SIGMA, _EARLY = 0.97, 0.68, 5.0
+_SILENT, _SWEEP = 1e-6, 32  # a squared surprise that tells nothing, and the pulls in one sweep of σ
 _TINY = 1e-300
 _ROUNDING = 1e-10  # of the mean: smaller residuals are not taken for signal
 
@@ -20,7 +21,7 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
 
     SAVED_NAMES = saved("step memory widening")
     vectors = ("theta", "average")
-    scalars = ("mean", "variance", "last_size", "clock", "narrowing")
+    scalars = ("mean", "variance", "last_size", "clock", "narrowing", "idle")
     estimate = "average"
 
     def __init__(self, step: float = 1.4, memory: float = 3, widening: float = 6) -> None:
@@ -48,7 +49,7 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
         surprise = self.surprise(s, reward)
         s.clock += surprise**2  # about t, but it stands still while rewards are constant
         age = s.clock + 4 * s.d
-        widest = _LATER_SIGMA + (_FIRST_SIGMA - _LATER_SIGMA) / (1 + (s.clock / (_EARLY * s.d**2)) ** 2)
+        widest = _LATER_SIGMA + (_FIRST_SIGMA - _LATER_SIGMA) / (1 + (s.t / (_EARLY * s.d**2)) ** 2)
         eta = self.step * (_FIRST_SIGMA - s.narrowing) / widest / age**0.5
         theta = s.theta + eta * surprise * z
         s.theta = theta / theta.dot(theta) ** 0.5
@@ -57,4 +58,7 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
         s.average += news / (age + news) * (s.theta - s.average)
         # Explore about as widely as θ wanders, which is less and less once it has found θ*.
         wandering = abs(1 - s.average.dot(s.average))
-        s.narrowing = _FIRST_SIGMA - np.minimum((self.widening * wandering) ** 0.5, widest)
+        sigma = np.minimum((self.widening * wandering) ** 0.5, widest)
+        # Constant rewards may mean that σ is too wide to cross a threshold, so then it sweeps down and back.
+        s.idle = (s.idle + 1) * ((surprise**2 < _SILENT) & (s.idle < _SWEEP - 1))
+        s.narrowing = _FIRST_SIGMA - sigma * (1 - (s.idle / _SWEEP) ** 4)

@@ -13,11 +13,12 @@ from matplotlib.figure import Figure
 
 from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.evidence.statistics import exponent, interval
 from ridge_bandits.evidence.sweeps import estimates, sweeps, tabulate
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.typesetting import latex
-from ridge_bandits.report.tables import latex_text, write_csv
+from ridge_bandits.report.latex import latex_text
 
 BEST = "best"
 _CURVE = ["algorithm", "link", "constants"]
@@ -67,15 +68,12 @@ class Scaling:
             for series, (key, curve) in enumerate(groups):
                 label = plots.plain(", ".join(filter(None, key)).replace(f", {BEST}", ", best constants"))
                 plots.points(left, curve[curve["value"] > 0], "d", series, label)
-                aside = 0.9 ** (series / len(groups))  # so that bars and arrows stand side by side
+                aside = 0.9 ** (series / len(groups))  # so that bars stand side by side
                 slopes = curve.assign(
                     value=curve["local_slope"], low=curve["slope_low"], high=curve["slope_high"]
                 )
                 slopes = slopes[np.isfinite(slopes["low"] + slopes["high"])]
                 plots.points(right, slopes.assign(d=slopes["d"] * aside), "d", series)
-                for d in curve.loc[np.isinf(curve["value"]), "d"]:
-                    look = {"color": plots.look(series)["color"], "transform": left.get_xaxis_transform()}
-                    left.plot(d * aside, 0.98, marker=r"$\uparrow$", markersize=7, **look)
             title = plots.link_title(link)
             plots.finish(left, "dimension $d$", f"median pulls until $m$ holds {self.level:g}", title)
             plots.finish(right, "dimension $d$", "slope from the $d$ before", title, log="x")
@@ -97,7 +95,7 @@ class Scaling:
         spans = [f"{low:.0f}--{high:.0f}" for low, high in rows[["from_d", "to_d"]].to_numpy()]
         columns = {
             "algorithm": rows["algorithm"].map(latex_text),
-            "link": [f"${latex(as_link(link).as_read)}$" for link in rows["link"]],
+            "link": [f"${latex(as_link(link).as_read, one_line=True)}$" for link in rows["link"]],
             "constants": rows["constants"].map(latex_text),
             "$d$": [span if ok else "" for span, ok in zip(spans, fitted, strict=True)],
             r"exponent [95\%]": [

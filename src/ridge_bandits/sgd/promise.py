@@ -1,4 +1,4 @@
-"""The least mean reward that a schedule should earn by a given time, if the link is what it was told."""
+"""The mean rewards that SGD should see, if the link is what it was told."""
 
 import math
 
@@ -14,8 +14,14 @@ PATIENCE = 10  # times the pulls that the link predicts. The wait for a lucky es
 _SPREAD = 1.5  # times the angle: how far from θ* a run may rest, where the drift alone would leave it
 
 
+def of_probes(link: Link, d: int) -> tuple[float, float]:
+    """The least and the most that actions orthogonal to θ pay on average, whatever m is."""
+    step = moments_over(link, problem(link, d, Noise()), np.linspace(0, math.pi / 2, 33), 1.0)
+    return link.top - step.regret.max(), link.top - step.regret.min()
+
+
 def of_adaptive(link: Link, stages: Stages, pulls: float) -> float:
-    """A row's window is at least the time in which m climbs by `LAG`."""
+    """The least after so many pulls. A row's window is at least the time in which m climbs by `LAG`."""
     due = np.cumsum(stages["window"][1:] * ROW_SPACING / LAG)
     passed = int(np.searchsorted(due, pulls / PATIENCE))
     return float(stages["expected"][passed:].min()) if passed else link.bounds[0]

@@ -7,9 +7,9 @@ from ridge_bandits.experiments.burn_in_integral import Settings
 
 
 def burn_in_integral(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The shortest form of Lemma 4.2's schedule that keeps the promise, over Theorem
-    1.6's integral, which predicts a ratio that levels off (dotted). Hollow markers
-    are from the leap engine; bars are 95% intervals.
+    """The shortest form of Lemma 4.2's schedule that keeps the promise, over Theorem 1.6's integral, which
+    predicts a ratio that levels off. The dotted line is level with the highest last point. Hollow markers are
+    from the leap engine; bars are 95% intervals.
     """
     figure, axes = plots.canvas(2, sharey=True)
     table = findings.tables["burn_in_integral"]
@@ -31,7 +31,7 @@ def noise_laws(data: Results, s: Settings, findings: Findings) -> Figure:
     """
     figure, (ax,) = plots.canvas(aspect=0.6)
     table = findings.tables["burn_in_by_noise"]
-    names = [f"{row.law}, deviation {row.scale:g}" for row in table.itertuples()]
+    names = [f"{row.law.capitalize()}, deviation {row.scale:g}" for row in table.itertuples()]
     plots.curves(ax, table.assign(noise=names), "noise", "c")
     plots.finish(ax, "the schedule's constant $c$", f"share with $m_T$ ≥ {s.level:g}", log="x")
     return figure

@@ -8,7 +8,7 @@ from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.comparison import TUNED, Settings
 from ridge_bandits.experiments.comparison.judge import fullest_d
-from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_panel
+from ridge_bandits.experiments.comparison.panels import burn_in_panel, correlation_panels, regret_panel
 
 
 def _burn_ins(s: Settings, findings: Findings, of_actions: bool) -> Figure:
@@ -17,7 +17,7 @@ def _burn_ins(s: Settings, findings: Findings, of_actions: bool) -> Figure:
     for ax, (link, tuned) in zip(axes, product(s.links, [False, True]), strict=True):
         shown = (table["link"] == link) & (table["constants"].isin(TUNED) == tuned)
         burn_in_panel(ax, table[shown], s, of_actions)
-        ax.set_title(f"{plots.plain(link)}, {'tuned' if tuned else 'published'} constants")
+        ax.set_title(f"{plots.link_title(link)}, {'tuned' if tuned else 'published'} constants")
     plots.legend_below(figure)
     return figure
 
@@ -44,23 +44,23 @@ def _tuned_paths(data: Results, s: Settings) -> pd.DataFrame:
 
 
 def learning_curves(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each tuned learner's median correlation, with 80% of runs, between the talk's
-    two curves. No learner is faster than the lower bound (c = 2, δ = 0.05). The upper
+    """Each tuned learner's median correlation, with 80% of runs, over the other learners' medians (pale) and
+    the talk's two curves. No learner is faster than the lower bound (c = 2, δ = 0.05). The upper
     bound takes its constant from published direction search.
     """
-    figure, (ax,) = plots.canvas(aspect=0.7)
-    path_panel(ax, _tuned_paths(data, s), "m", s)
-    for series, (name, curve) in enumerate(findings.tables["learning_curves"].groupby("curve")):
-        plots.guide(ax, curve["t"], curve["m"], name, series)
+    figure = correlation_panels(_tuned_paths(data, s), s)
+    for ax in figure.axes:
+        for series, (name, curve) in enumerate(findings.tables["learning_curves"].groupby("curve")):
+            plots.guide(ax, curve["t"], curve["m"], name, series)
     plots.legend_below(figure)
     return figure
 
 
 def regret_curves(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each tuned learner's median regret, with 80% of runs. Direction search, the power method and least
+    """Each tuned learner's median regret. Direction search, the power method and least
     squares never exploit, so their regret stays linear.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
-    path_panel(ax, _tuned_paths(data, s), "regret", s)
+    regret_panel(ax, _tuned_paths(data, s), s)
     plots.legend_below(figure)
     return figure

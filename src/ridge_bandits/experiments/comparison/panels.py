@@ -5,8 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ridge_bandits.evidence import plots
+from ridge_bandits.evidence.plotted import stands_for
 from ridge_bandits.experiments.comparison import BUILT_IN, OWN, OWN_TUNED, Contest
 
 
@@ -37,14 +39,31 @@ def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest, of_actions: bool = 
     )
 
 
-def path_panel(ax: Axes, paths: pd.DataFrame, quantity: str, s: Contest) -> None:
+def _problem(paths: pd.DataFrame) -> str:
+    return f"{plots.link_title(paths['link'].iloc[0])}, $d$ = {paths['d'].iloc[0]}"
+
+
+def correlation_panels(paths: pd.DataFrame, s: Contest) -> Figure:
+    """A panel for each learner, as their bands would hide one another."""
+    entries = list(_entries(paths[paths["t"] > 0], s))
+    columns = min(len(entries), 4) or 1
+    figure, axes = plots.canvas(columns, -(-len(entries) // columns) or 1, aspect=1, sharey=True)
+    medians = [rows.groupby("t")["m"].median() for *_, rows in entries]
+    for ax, (series, name, rows) in zip(axes, entries, strict=False):
+        for median in medians:
+            stands_for(ax.plot(median, color="0.85", linewidth=0.7, zorder=0)[0], None)
+        plots.band(ax, rows, "m", series)
+        plots.finish(ax, "pulls $t$", "correlation $m$", name, log="x")
+    for ax in axes[max(len(entries), 1) :]:
+        ax.remove()
+    figure.suptitle(_problem(paths))
+    return figure
+
+
+def regret_panel(ax: Axes, paths: pd.DataFrame, s: Contest) -> None:
     d = paths["d"].iloc[0]
     for series, name, rows in _entries(paths[paths["t"] > 0], s):
-        plots.band(ax, rows, quantity, series, name)
-    title = f"{plots.plain(paths['link'].iloc[0])}, $d$ = {d}"
-    if quantity == "regret":
-        t = np.geomspace(min(d**2, s.horizons[-1]), s.horizons[-1], 2)
-        plots.guide(ax, t, d * s.noise.deviation(paths["link"].iloc[0]) * np.sqrt(t), r"noise × $d\sqrt{T}$")
-        plots.finish(ax, "horizon $T$", "regret", title)
-    else:
-        plots.finish(ax, "pulls $t$", "correlation $m$", title, log="x")
+        ax.plot(rows.groupby("t")["regret"].median(), **plots.look(series, marker=False), label=name)
+    t = np.geomspace(min(d**2, s.horizons[-1]), s.horizons[-1], 2)
+    plots.guide(ax, t, d * s.noise.deviation(paths["link"].iloc[0]) * np.sqrt(t), r"noise × $d\sqrt{T}$")
+    plots.finish(ax, "horizon $T$", "regret", _problem(paths))

@@ -12,7 +12,10 @@ def _ratio(ax: Axes, table: pd.DataFrame, bound: str, name: str, title: str = ""
     plots.curves(ax, table, "link", over=lambda rows: rows[bound])
     for index, (_, rows) in enumerate(table.groupby("link")):
         plots.power_guide(
-            ax, rows.assign(value=rows["value"] / rows[bound]), 0, "" if index else "prediction"
+            ax,
+            rows.assign(value=rows["value"] / rows[bound]),
+            0,
+            "" if index else "level with the last point",
         )
     plots.finish(ax, "dimension $d$", name, title)
 
@@ -37,5 +40,7 @@ def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
     _ratio(search, findings.tables["direction_search"], "bound", "pulls over the bound", "direction search")
     plots.legend_below(figure, 3)
     plots.curves(whole, findings.tables["two_stage"], "horizon")
-    plots.finish(whole, "dimension $d$", "regret over the bound", f"two stages, {plots.plain(s.links[0])}")
+    plots.finish(
+        whole, "dimension $d$", "regret over the bound", f"two stages, {plots.link_title(s.links[0])}"
+    )
     return figure

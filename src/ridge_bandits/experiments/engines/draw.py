@@ -22,7 +22,7 @@ def engines(data: Results, s: Settings, findings: Findings) -> Figure:
         for series, (case, rows) in enumerate(cases.groupby("case", sort=False)):
             reference, found = (rows[rows["role"] == role] for role in ("reference", "tested"))
             difference = stats.ecdf(found["m"]).cdf.evaluate(reference["m"].quantile(shares)) - shares
-            ax.plot(shares, difference, **plots.look(series, marker=False), label=plots.plain(case))
+            ax.plot(shares, difference, **plots.look(series, marker=False), label=plots.typeset(case))
         ax.axhspan(-margin, margin, color="0.9", linewidth=0)
         ax.set_ylim(-2 * margin, 4 * margin)
         plots.guide(ax, [0, 1], 0)

@@ -3,6 +3,7 @@ from matplotlib.figure import Figure
 
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.evidence.plotted import stands_for
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.experiments.epochs import Settings
 
@@ -48,7 +49,10 @@ def constants_map(data: Results, s: Settings, findings: Findings) -> Figure:
             cbar=False,
             ax=ax,
         )
+        stands_for(
+            ax.collections[0], rows[["c", "C", "value", "low", "high"]].rename(columns={"c": "x", "C": "y"})
+        )
         ax.set_yticklabels([f"{C:g}" for C in grid.index], rotation=0)
-        title = f"Lemma {name}: {plots.plain(s.lemmas()[name].link)}, $d$ = {rows['d'].iloc[0]}"
+        title = f"Lemma {name}: {plots.typeset(s.lemmas()[name].link)}, $d$ = {rows['d'].iloc[0]}"
         plots.finish(ax, "$c$", "$C$", title, log="")
     return figure

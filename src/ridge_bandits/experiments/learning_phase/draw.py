@@ -10,7 +10,7 @@ def _rates(
     s: Settings, findings: Findings, goal: str, quantity: str, laws: list[tuple[float, str]]
 ) -> Figure:
     figure, axes = plots.canvas(2)
-    titles = [f"$d$ = {s.dims.leap[0]}", f"$t$ = {s.leap_horizon:g}"]
+    titles = [f"$d$ = {s.dims.leap[0]}", plots.typeset(f"t = {s.leap_horizon:g}")]
     for ax, x, name, (power, law), title in zip(
         axes, "td", ["pulls $t$", "dimension $d$"], laws, titles, strict=True
     ):
@@ -25,11 +25,11 @@ def learning_exploration(data: Results, s: Settings, findings: Findings) -> Figu
     """The mean gap under the exploration schedule. Hollow markers are from the leap engine; most 95%
     intervals are smaller than their markers.
     """
-    return _rates(s, findings, "exploration", "gap $1 - m$", [(-1, "$∝ 1/t$"), (2, "$∝ d^2$")])
+    return _rates(s, findings, "exploration", "gap $1 - m$", [(-1, "slope -1"), (2, "slope 2")])
 
 
 def learning_regret(data: Results, s: Settings, findings: Findings) -> Figure:
     """Mean regret at the played actions, under the regret schedule. Hollow markers are from the leap engine;
     most 95% intervals are smaller than their markers.
     """
-    return _rates(s, findings, "regret", "regret", [(0.5, r"$∝ \sqrt{t}$"), (1, "$∝ d$")])
+    return _rates(s, findings, "regret", "regret", [(0.5, "slope 1/2"), (1, "slope 1")])

@@ -16,6 +16,8 @@ def linear_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     table = table.assign(case=[f"{row.link}, η ∝ 1/d^{row.rate:g}" for row in table.itertuples()])
     plots.curves(ax, table, "case", over=lambda rows: rows["d"].astype(float) ** 2)
     first = table[table["case"] == table["case"].iloc[0]]
-    plots.power_guide(ax, first.assign(value=first["value"] / first["d"].astype(float) ** 2), 0, "$∝ d^2$")
+    plots.power_guide(
+        ax, first.assign(value=first["value"] / first["d"].astype(float) ** 2), 0, "level with the last point"
+    )
     plots.finish(ax, "dimension $d$", f"pulls to $m$ ≥ {1 - WARM_GAP:g}, over $d^2$")
     return figure

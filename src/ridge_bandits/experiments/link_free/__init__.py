@@ -27,6 +27,10 @@ class Law(Block):
     control_dims: Range[Dim]
     horizon: Positive
 
+    @property
+    def formula(self) -> str:
+        return f"d^{{{self.power:g}}}" + r" \log d" * self.log
+
     def pulls(self, d: int) -> float:
         return d**self.power * (math.log(d) if self.log else 1)
 

@@ -13,7 +13,7 @@ def link_free(data: Results, s: Settings, findings: Findings) -> Figure:
     figure, (burn_in, regret) = plots.canvas(2)
     for series, law in enumerate(s.laws):
         rows = findings.tables["link_free_burn_in"].query("link == @law.link")
-        name = plots.link_title(law.link) + f", law $d^{{{law.power:g}}}" + r"\log d" * law.log + "$"
+        name = f"{plots.link_title(law.link)}, law ${law.formula}$"
         plots.points(burn_in, rows, "d", series, name, rows["d"].map(law.pulls))
         plots.points(regret, findings.tables["link_free_regret"].query("link == @law.link"), "t", series)
     regret.set_ylim(0, 1.15 * regret.get_ylim()[1])

@@ -25,13 +25,14 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     burn_in, regret = split(data["burn_in"], "role"), split(data["regret"], "role")
     real = burn_in["real"]
     fitted = "; ".join(f"{law.fit_from} to {law.dims[-1]}" for law in s.laws)
+    stated = ", ".join(f"${law.formula}$ on {law.link}" for law in s.laws)
     same, root = near(0, tolerances.exponent), near(0.5, tolerances.regret_exponent)
     claims = [
         Claim(
             id="beyond.link-free",
             source="this project",
-            statement="Told nothing but $d$, SGD achieves the burn-in of SGD that knows the link: "
-            r"$d^p$ pulls on $x^p$, $d^2 \log d$ on $x^2$, and $d^2$ where $f'(0) > 0$.",
+            statement=f"Told nothing but $d$, SGD achieves burn-in within a constant factor of {stated}. "
+            "These are the orders that the paper proves when the link is known.",
             quantity="exponent of d in the burn-in over that prediction",
             target=same,
             kind="upper bound",

@@ -36,9 +36,8 @@ def burn_in(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, A
 
 
 def regret(s: Settings, seed: int, link: str, role: str) -> pd.DataFrame:
-    """The control never narrows its σ, which shows in an eighth of the time."""
+    """The control never narrows its σ."""
     rule = LinkFreeSGD(widening=1e100) if role == "control" else LinkFreeSGD()
-    times = [math.ceil(t / (8 if role == "control" else 1)) for t in s.regret_times]
     runs = simulate(
         link,
         s.regret_d,
@@ -46,7 +45,7 @@ def regret(s: Settings, seed: int, link: str, role: str) -> pd.DataFrame:
         m1="random",
         seed=seed,
         rule=rule,
-        horizon=times[-1],
-        points=times,
+        horizon=s.regret_times[-1],
+        points=s.regret_times,
     )
     return runs[runs["t"] > 0]

@@ -36,7 +36,7 @@ def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
         plots.points(times, rows, "length", series, f"flat from {start:g}", over=float(d) ** 2)
         plots.guide(times, rows["length"], rows["integral"] / d**2, "their integrals" * series)
     plots.finish(shapes, "$x$", "link $f(x)$", log="")
-    plots.finish(times, "length of the flat stretch", "pulls to $m$ ≥ 0.5, over $d^2$", f"$d$ = {d}")
+    plots.finish(times, "length of the flat stretch", "pulls to $m$ ≥ 0.5, over $d^2$", f"$d$ = {d:,}")
     plots.legend_below(figure)
     return figure
 

@@ -21,6 +21,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         check=lambda runs: Sweep(runs, "pulls", "flatness").exponent(),
         engines_agree=agree,
         kind="open",
+        answers={"yes, the plateau costs nothing": 0, "no, it pays the paper's integral": 2},
         figure="nonconvex",
     )
     claims = [

@@ -20,8 +20,14 @@ def one_step(data: Results, s: Settings, findings: Findings) -> Figure:
     for ax, (constant, name, predicted) in zip(axes, panels, strict=True):
         for series, link in enumerate(s.links):
             rows = table[(table["constant"] == constant) & (table["link"] == link)]
-            plots.points(ax, rows, "d", series, plots.plain(link))
-        plots.guide(ax, s.dims, predicted, "a constant")
+            plots.points(ax, rows, "d", series, plots.typeset(link))
+        plots.guide(
+            ax,
+            s.dims,
+            predicted,
+            "their median" if constant == "C_se" else "the lemma's value",
+            constant == "C_se",
+        )
         plots.finish(ax, "dimension $d$", name, log="xy" if constant == "c_dr" else "x")
     plots.legend_below(figure, 3)
     return figure

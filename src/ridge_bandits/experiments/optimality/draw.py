@@ -26,7 +26,7 @@ def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
             ]
             plots.guide(ax, best["d"], limits, "Fisher limit at the best σ")
         else:
-            plots.power_guide(ax, best, 0, "a constant")
+            plots.power_guide(ax, best, 0, "level with the last point", series=1)
         plots.finish(ax, "dimension $d$", names[goal])
     plots.legend_below(figure)
     return figure

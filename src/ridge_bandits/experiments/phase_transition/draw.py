@@ -21,7 +21,7 @@ def phase_transition(data: Results, s: Settings, findings: Findings) -> Figure:
     plots.guide(
         ax, t, np.minimum(t, plateau + learning), r"$\min(T,\ A d^p + B d\sqrt{T})$, with $A$ and $B$ fitted"
     )
-    plots.finish(ax, "horizon $T$", "regret", f"$d$ = {d}")
+    plots.finish(ax, "horizon $T$", "regret", f"$d$ = {d:,}")
     return figure
 
 
@@ -34,6 +34,6 @@ def unit_ball(data: Results, s: Settings, findings: Findings) -> Figure:
         ax.plot(rows["t"], rows["value"], color="0.75", linewidth=0.7)
     worst = findings.tables["unit_ball_worst"]
     plots.points(ax, worst, "t", label="worst over the norm")
-    plots.power_guide(ax, worst, 0.5, r"$∝ \sqrt{T}$", "t")
+    plots.power_guide(ax, worst, 0.5, "slope 1/2", "t")
     plots.finish(ax, "horizon $T$", "regret", f"$f = x^{s.p}$, $d$ = {s.ball_dims[-1]}")
     return figure

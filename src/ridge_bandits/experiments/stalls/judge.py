@@ -66,6 +66,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             quantity=f"exponent of d in the estimate's median burn-in on x^{s.p}",
             target=Target(s.p + 1),
             kind="open",
+            answers={"it is as fast as SGD": s.p, "it is as slow as UCB": s.p + 1},
             check=lambda runs: Sweep(runs, "pulls").exponent(),
             runs=data["ids"],
             figure="stalls",

@@ -1,12 +1,13 @@
 import math
 
+import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.experiments.comparison.panels import burn_in_panel, path_panel
+from ridge_bandits.experiments.comparison.panels import burn_in_panel, correlation_panels, regret_panel
 from ridge_bandits.experiments.study import Settings
 
 
@@ -21,7 +22,7 @@ def link(data: Results, s: Settings, findings: Findings) -> Figure:
 
 def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     """Median burn-in from a uniform start, with 95% bootstrap intervals, beside the predicted bounds with
-    their constants left out. Hollow markers are from the leap engine; censored medians are not drawn.
+    their constants left out. Hollow markers are from the leap engine.
     """
     figure, (ax,) = plots.canvas(aspect=0.75)
     bounds = findings.tables["bounds"].replace([0, math.inf], math.nan)
@@ -34,22 +35,20 @@ def burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     return figure
 
 
-def _paths(data: Results, s: Settings, quantity: str) -> Figure:
-    figure, (ax,) = plots.canvas(aspect=0.7)
-    path_panel(ax, data["contest"].query("t > 0").query("d == d.max()"), quantity, s)
-    plots.legend_below(figure, 3)
-    return figure
+def _paths(data: Results) -> pd.DataFrame:
+    return data["contest"].query("t > 0").query("d == d.max()")
 
 
 def correlation(data: Results, s: Settings, findings: Findings) -> Figure:
     """The correlation of each learner's estimate with the truth: the median over runs, and the band that
-    holds 80% of them.
+    holds 80% of them. The other learners' medians are pale.
     """
-    return _paths(data, s, "m")
+    return correlation_panels(_paths(data), s)
 
 
 def regret(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Each learner's regret against the best action: the median
-    over runs, and the band that holds 80% of them.
-    """
-    return _paths(data, s, "regret")
+    """Each learner's regret against the best action: the median over runs."""
+    figure, (ax,) = plots.canvas(aspect=0.7)
+    regret_panel(ax, _paths(data), s)
+    plots.legend_below(figure, 3)
+    return figure

@@ -26,13 +26,13 @@ def tuning(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def adaptive_scaling(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The adaptive schedule's median time to the target from a uniform start, with 95% intervals, beside d^p.
-    Hollow markers are from the leap engine.
+    """The adaptive schedule's median time to the target from a uniform start, with 95% intervals, beside
+    lines of slope p. Hollow markers are from the leap engine.
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     table = findings.tables["adaptive_burn_in"]
     plots.curves(ax, table, "link")
     for index, (link, p) in enumerate(s.scaling_links.items()):
-        plots.power_guide(ax, table[table["link"] == link], p, "" if index else "$∝ d^p$")
+        plots.power_guide(ax, table[table["link"] == link], p, "" if index else "slope $p$")
     plots.finish(ax, "dimension $d$", f"pulls to $m$ ≥ {s.target:g}")
     return figure

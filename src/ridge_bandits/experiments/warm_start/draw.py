@@ -21,9 +21,7 @@ def warm_start(data: Results, s: Settings, findings: Findings) -> Figure:
         table = findings.tables[name]
         for d, rows in table.groupby("d"):
             plots.points(ax, rows, "horizon", dims.index(d), f"$d$ = {d}", over=d)
-        plots.power_guide(
-            ax, table.assign(value=table["value"] / table["d"]), power, "$∝ T^{±1/2}$", "horizon"
-        )
+        plots.power_guide(ax, table.assign(value=table["value"] / table["d"]), power, "slope ±1/2", "horizon")
         plots.finish(ax, "horizon $T$", quantity, title)
     plots.legend_below(figure, 6)
     return figure

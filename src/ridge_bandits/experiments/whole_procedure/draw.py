@@ -16,10 +16,13 @@ def initial_test(data: Results, s: Settings, findings: Findings) -> Figure:
     plots.curves(ax, table, "link", over=lambda rows: rows["stated"])
     for index, (_, rows) in enumerate(table.groupby("link")):
         plots.power_guide(
-            ax, rows.assign(value=rows["value"] / rows["stated"]), 0, "" if index else "prediction"
+            ax,
+            rows.assign(value=rows["value"] / rows["stated"]),
+            0,
+            "" if index else "level with the last point",
         )
     plots.finish(ax, "dimension $d$", r"pulls × $(f(1/\sqrt{d}) - f(0))^2$")
-    plots.legend_below(figure, 5)
+    plots.legend_below(figure, 3)
     return figure
 
 
