@@ -10,6 +10,8 @@ import pytest
 
 import ridge_bandits as rb
 from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.pipeline import catalogue
+from ridge_bandits.pipeline.outline import OUTLINE
 from ridge_bandits.report.coverage import STATEMENTS
 
 ROOT = Path(__file__).parents[1]
@@ -39,7 +41,8 @@ def test_a_new_experiment_takes_only_its_folder_and_its_config_block(project):
         "\nexperiments:\n",
         f"\n{blocks('docs/how-to.md', 'yml')[0]}experiments:\n  - resting\n",
     )
-    project.run("page", "tables", "--config", "name=new", "experiments=resting")
+    printed = project.run("page", "tables", "mine.resting-gap", "--config", "name=new", "experiments=resting")
+    assert "mine.resting-gap is supported" in printed
     assert pd.read_csv(project.folder / "results/new/claims.csv")[["id", "verdict"]].to_numpy().tolist() == [
         ["mine.resting-gap", "supported"]
     ]
@@ -67,11 +70,18 @@ def test_every_statement_has_rows_or_a_reason_and_every_row_a_statement():
     assert listed == set(ledger.loc[ledger["source"] != "this project", "id"])
 
 
-def test_the_readmes_speed_figures_are_the_benchmarks():
-    table = (ROOT / "docs" / "performance.md").read_text()
-    quoted = re.findall(r"\*\*([\d.]+)\*\*", (ROOT / "README.md").read_text())
+def test_the_outline_has_every_claim_under_its_experiment():
+    outlined = {claim: own for part in OUTLINE.values() for claim, (own, _) in part.items()}
+    assert outlined.keys() == set(pd.read_csv(ROOT / "figures" / "claims.csv")["id"])
+    assert all(outlined[claim] == name for name in catalogue.names() for claim in catalogue.claim_ids(name))
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/performance.md", "docs/link-free.md"])
+def test_bold_figures_are_the_benchmarks(page):
+    table = (ROOT / "docs" / "benchmark.md").read_text()
+    quoted = re.findall(r"\*\*([\d.,]+)\*\*", (ROOT / page).read_text())
     assert quoted
-    assert all(re.search(rf"\| {re.escape(number)} +\|", table) for number in quoted)
+    assert [number for number in quoted if not re.search(rf"\| {re.escape(number)} +\|", table)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

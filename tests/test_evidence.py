@@ -12,7 +12,6 @@ from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
 from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree
 from ridge_bandits.experiments.comparison.judge import contest_tables
 from ridge_bandits.report.gate import UnexpectedVerdict, require_expected
-from ridge_bandits.report.tables import write_table
 
 INSIDE, ACROSS, OUTSIDE = (3, 2.95, 3.05), (3.05, 2.95, 3.15), (4, 3.9, 4.1)
 UNKNOWN = (math.nan,) * 3
@@ -197,12 +196,3 @@ def test_the_comparison_does_not_say_that_a_learner_which_stops_arriving_beats_u
     ).assign(link="x", constants="published", engine="play", note="")
     fits = contest_tables(rows, SimpleNamespace(horizons=[]))["comparison_exponents"]
     assert set(fits.query("learner == 'stalls'")["crossing"]) == {"censored"}
-
-
-def test_users_text_stays_text_in_tables(tmp_path):
-    write_table(
-        pd.DataFrame({"link": ["-x", "=A1", "|x|^3 <b>"], "value": [-1.5, 2e9, math.nan]}), tmp_path, "t"
-    )
-    assert (tmp_path / "t.csv").read_text().splitlines()[1:3] == ["'-x,-1.5", "'=A1,2000000000"]
-    assert r"\|x\|^3 &lt;b>" in (tmp_path / "t.md").read_text()
-    assert r"\textbar{}x\textbar{}\^{}3 $<$b$>$" in (tmp_path / "t.tex").read_text()

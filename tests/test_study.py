@@ -6,6 +6,7 @@ import pytest
 
 import ridge_bandits as rb
 from ridge_bandits.evidence.claims import Findings
+from ridge_bandits.report.reading import number
 
 pytestmark = pytest.mark.xdist_group("study")
 QUICK = "study: {runs: 4, regret_runs: 2, own_runs: 2, own_rounds: 500, rounds: 500, horizons: [1e3, 1e6]}\n"
@@ -55,7 +56,12 @@ def test_a_studys_schedule_keeps_its_promise_and_its_keys_alone_select_it(projec
     assert (
         rb.trace("x^2", 5, schedule, 2000, m1="random", seed=0, noise="bernoulli").m[:, -1] >= 0.9
     ).mean() > 0.93
-    assert "bernoulli noise of standard deviation at most 0.5" in (folder / "report.html").read_text()
+    answer = (folder / "report.html").read_text().partition("<h2>")[0]
+    fastest = pd.read_csv(folder / "tables" / "comparison.csv").sort_values("burn_in").iloc[0]
+    assert "bernoulli noise of standard deviation at most 0.5" in answer
+    assert f"takes a median {number(fastest['burn_in'], 3)} pulls" in answer
+    assert f"soonest, use {fastest['learner']}" in answer
+    assert f"its {schedule.pulls:,.0f} pulls" in answer
     planned = project.run("-n", "--config", "link=x^3")
     assert "simulate_study" in planned
     assert "simulate_trap" not in planned

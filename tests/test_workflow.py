@@ -46,7 +46,7 @@ def pending(project, *arguments):
 @pytest.fixture(scope="module")
 def finished(project):
     arguments = configured(project, "first run")
-    project.run(*arguments)
+    (project.folder / "printed.txt").write_text(project.run(*arguments))
     return arguments
 
 
@@ -65,25 +65,76 @@ def test_a_run_leaves_its_ledger_and_touches_no_committed_figure(project, finish
     assert "Nothing to be done" in project.run("figure1", *finished)
 
 
-def test_the_report_needs_no_network_and_typesets_its_math(project, finished):
+def test_the_terminal_gives_each_experiment_a_line_and_ends_with_the_verdicts(project, finished):
+    printed = (project.folder / "printed.txt").read_text()
+    assert len(printed) < 1000
+    assert sorted(re.findall(r"^\[[12]/2, \d+:\d\d\] (.*)", printed, re.MULTILINE)) == [
+        "sphere_lemmas: 2 supported",
+        "trajectory: 1 supported",
+    ]
+    assert printed.splitlines()[-2:] == [
+        "3 claims: 3 supported. None unexpected.",
+        "The report is results/first run/report.html",
+    ]
+
+
+def test_a_claim_is_a_target_and_snakemakes_account_is_one_flag_away(project, finished):
+    shutil.copytree(project.folder / "results" / "first run", project.folder / "results" / "one claim")
+    (project.folder / "results" / "one claim" / "verdicts" / "sphere_lemmas.json").unlink()
+    arguments = "lemB.4.stein", *configured(project, "one claim")
+    assert re.findall(r"^localrule (\S+):", project.run("--verbose", *arguments), re.MULTILINE) == [
+        "judge_sphere_lemmas",
+        "lemB.4.stein",
+    ]
+    assert project.run(*arguments).splitlines()[-1].startswith("lemB.4.stein is supported. We measured")
+
+
+def test_a_figures_data_file_has_the_numbers_that_it_shows(project, finished):
+    folder = project.folder / "results" / "first run"
+    shown = pd.read_csv(folder / "figures" / "figure1.csv").query("panel == 1 and curve == 1")
+    paths = rb.read_results(folder / "data" / "trajectory.parquet")["paths"]
+    assert shown["y"].to_numpy() == pytest.approx(paths.groupby("t")["m"].mean().to_numpy())
+    assert shown["high"].max() <= 1
+
+
+@pytest.mark.parametrize("size", [(390, 844), (1280, 800)])
+def test_the_report_in_a_browser_with_no_network(project, finished, size):
     browser = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if browser is None and not os.environ.get("CI"):
         pytest.skip("needs Chromium")
-    report = (project.folder / "results" / "first run" / "report.html").as_uri()
+    report = project.folder / "results" / "first run" / "report.html"
+    width, height = size
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=browser).new_page(
-            offline=True, viewport={"width": 500, "height": 800}
+            offline=True, viewport={"width": width, "height": height}
         )
         requests = []
         page.on("request", lambda request: requests.append(request.url))
-        page.goto(report)
-        assert [url for url in requests if not url.startswith("data:")] == [report]
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 500)") == [True, True]
+        page.goto(report.as_uri())
+        assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
+        assert page.get_by_text("What held.").bounding_box()["y"] < height
         assert page.locator("math").first.bounding_box()["width"] > 0
-        assert "$" not in page.inner_text("body")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 500
-        page.click("#verdicts >> text=lemB.4.stein")
-        assert "rejected" in page.inner_text(":target")
+        assert not re.search(r"[$^]|Piecewise|\binf\b|\de\+\d", page.inner_text("body"))
+
+        for name, claim, figure in [
+            ("Figure 1: both", "fig1.trajectory", "figure1"),
+            ("Lemma B.5", "lemB.5.convex-order", "sphere_lemmas"),
+        ]:
+            page.click(f"nav >> text={name}")
+            assert page.get_attribute(":target", "id") == claim
+            assert page.get_attribute(":target use", "href") == f"#image-{figure}"
+            box = page.locator(":target use").bounding_box()
+            assert 0 < box["y"] < height - box["height"] / 2
+            assert box["width"] > 500  # so that its labels can be read
+        page.click(":target >> text=Code")
+        assert "def sphere_lemmas" in page.inner_text(":target")
+
+        for link in set(page.eval_on_selector_all("a", "links => links.map(a => a.getAttribute('href'))")):
+            if link.startswith("#"):
+                assert page.locator(f'[id="{link[1:]}"]').count() == 1, link
+        assert all((report.parent / "figures" / f"figure1.{kind}").exists() for kind in ("csv", "pdf"))
+        page.eval_on_selector_all("details", "parts => parts.forEach(part => part.open = true)")
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_an_edit_reruns_only_what_depends_on_it(project, finished):
@@ -206,6 +257,11 @@ def test_an_unexpected_verdict_fails_the_run_but_keeps_the_evidence(project):
     output = project.run("--configfile", "slow.yaml", succeeds=False)
     assert "fig1.trajectory is contradicted" in output
     assert "results/slow/logs/gate.log" in output
+    assert "1 claim: 1 contradicted. 1 unexpected." in output
+    assert output.splitlines()[-1] == "The report is results/slow/report.html"
+    page = (project.folder / "results" / "slow" / "report.html").read_text()
+    assert "What is contradicted." in page
+    assert "What held." not in page
     assert Path("figures/figure1.pdf") in evidence(project, "slow")
 
 

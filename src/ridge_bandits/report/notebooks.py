@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import jupytext
 from jupyter_client.kernelspec import KernelSpecManager
@@ -15,9 +16,11 @@ def run_notebook(source: str, results: str, path: str) -> None:
     os.environ["RIDGE_BANDITS_RESULTS"] = results
     notebook = jupytext.read(source)
     # With no folder to look in, Jupyter offers only ipykernel's own kernel, which runs sys.executable.
-    manager = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-    client = NotebookClient(
-        notebook, manager, record_timing=False, resources={"metadata": {"path": Path.cwd()}}
-    )
-    client.execute(cleanup_kc=True)
+    kernels = KernelSpecManager(kernel_dirs=[])
+    with TemporaryDirectory() as private:  # for its sockets, which over TCP other users could read
+        manager = AsyncKernelManager(
+            kernel_name="python3", kernel_spec_manager=kernels, transport="ipc", ip=f"{private}/kernel"
+        )
+        resources = {"metadata": {"path": Path.cwd()}}
+        NotebookClient(notebook, manager, record_timing=False, resources=resources).execute(cleanup_kc=True)
     write_text(path, jupytext.writes(notebook, "ipynb"))
