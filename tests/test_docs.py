@@ -11,7 +11,7 @@ import pytest
 import ridge_bandits as rb
 from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.pipeline import catalogue
-from ridge_bandits.pipeline.outline import OUTLINE
+from ridge_bandits.pipeline.outline import OUTLINE, claim_ids
 from ridge_bandits.report.coverage import STATEMENTS
 
 ROOT = Path(__file__).parents[1]
@@ -73,7 +73,7 @@ def test_every_statement_has_rows_or_a_reason_and_every_row_a_statement():
 def test_the_outline_has_every_claim_under_its_experiment():
     outlined = {claim: own for part in OUTLINE.values() for claim, (own, _) in part.items()}
     assert outlined.keys() == set(pd.read_csv(ROOT / "figures" / "claims.csv")["id"])
-    assert all(outlined[claim] == name for name in catalogue.names() for claim in catalogue.claim_ids(name))
+    assert all(outlined[claim] == name for name in catalogue.names() for claim in claim_ids(name))
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/performance.md", "docs/link-free.md"])

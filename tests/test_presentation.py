@@ -40,7 +40,7 @@ TRAP = "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
 )
 def test_formulas_in_plain_text_are_found(text, typeset):
     assert with_dollars(text) == typeset
-    assert "$" in text or plots.typeset(text) == typeset  # matplotlib can set it too
+    assert "^" not in re.sub(r"\$.*\$", "", plots.typeset(text))  # matplotlib can set it too
 
 
 @given(st.text("abcd ,.:()[]-+12", max_size=30))
@@ -119,11 +119,7 @@ def test_censored_points_and_endless_intervals_are_marked_and_are_in_the_data():
         {"d": [1, 2, 3], "value": [1, 2, np.inf], "low": [0.5, 1, 4], "high": [2, np.inf, np.inf]}
     )
     plots.points(ax, table, "d", label="SGD")
-    assert [label.partition(":")[0] for label in ax.get_legend_handles_labels()[1]] == [
-        "SGD",
-        "interval with no upper end",
-        "censored",
-    ]
+    assert [*ax.get_legend_handles_labels()[1]] == ["SGD", "interval with no upper end", "censored"]
     assert ax.dataLim.y1 == 2  # no made-up end
     assert data_of(figure)[["x", "y", "low", "high"]].to_numpy().tolist() == table.to_numpy().tolist()
 

@@ -7,9 +7,10 @@ from snakemake.settings.types import DeploymentMethod
 
 from ridge_bandits._support.sources import PACKAGE
 from ridge_bandits.pipeline import receipts
-from ridge_bandits.pipeline.catalogue import captions, claim_ids
+from ridge_bandits.pipeline.catalogue import captions
 from ridge_bandits.pipeline.config import STUDY_KEYS, Config
 from ridge_bandits.pipeline.deployment import conda_environment
+from ridge_bandits.pipeline.outline import claim_ids
 from ridge_bandits.pipeline.terminal import Product, Terminal
 from ridge_bandits.pipeline.typed import as_typed
 

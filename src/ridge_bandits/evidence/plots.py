@@ -1,6 +1,7 @@
 """One style for every figure. Series differ in marker and dashes as well as colour, so grey print works."""
 
 import colorsys
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,8 @@ from ridge_bandits.evidence.typography import with_dollars
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#8C8C8C"]
 _MARKERS = "os^DvPX*h<>"
 _DASHES = [(), (4, 1.5), (5, 1.2, 1, 1.2), (2, 1), (7, 1.5), (4, 1, 1, 1, 1, 1), (3, 3)]
-_ARROW: dict[str, Any] = {"marker": r"$\uparrow$", "markersize": 7, "linestyle": "", "clip_on": False}
+_CENSORED, _ENDLESS = "censored", "interval with no upper end"
+_ARROW: dict[str, Any] = {"marker": r"$\uparrow$", "markersize": 7, "linestyle": ""}
 
 
 def use_style(width: float, font: str, font_size: float) -> None:
@@ -86,8 +88,10 @@ def typeset(text: str) -> str:
     """The project's own text, or a link, with its formulas set as math."""
     if "$" in text:
         return plain(text)
+    with_math = re.sub(r"\\(left|right)\|", "|", with_dollars(text))  # its stretched bars are too short
+    with_math = re.sub(r"\\frac(?!{\d+}{\d+})", r"\\dfrac", with_math)
     try:
-        MathTextParser("path").parse(with_math := with_dollars(text))
+        MathTextParser("path").parse(with_math)
     except ValueError:  # matplotlib sets only part of LaTeX
         return plain(text)
     return with_math
@@ -104,7 +108,7 @@ def look(series: int, marker: bool = True) -> dict[str, Any]:
 
 def _arrow_at_top(ax: Axes, x: Any, colour: str) -> None:
     """Its place is in the axes' own units, so it stretches no limit."""
-    (arrows,) = ax.plot(x, np.full(len(x), 0.985), transform=ax.get_xaxis_transform(), color=colour, **_ARROW)
+    (arrows,) = ax.plot(x, np.full(len(x), 0.97), transform=ax.get_xaxis_transform(), color=colour, **_ARROW)
     stands_for(arrows, None)
 
 
@@ -136,10 +140,10 @@ def points(
         dotted = {"arrowstyle": "->", "color": style["color"], "linestyle": ":", "linewidth": 0.8}
         ax.annotate("", (at, 1), (at, value), ax.get_xaxis_transform(), "data", dotted)
     if len(endless):
-        _key(ax, "interval with no upper end", linestyle=":", linewidth=0.8)
+        _key(ax, _ENDLESS, linestyle=":", linewidth=0.8)
     if len(censored := table[table["value"] == np.inf]):
         _arrow_at_top(ax, censored[x], style["color"])
-        _key(ax, "censored: most runs never arrived", **_ARROW)
+        _key(ax, _CENSORED, **_ARROW)
 
 
 def _key(ax: Axes, label: str, **style: Any) -> None:
@@ -202,6 +206,12 @@ def power_guide(
         guide(ax, xs, shift * finite["value"].iloc[-1] * (xs / xs[-1]) ** power, label, series)
 
 
+def _legend_entries(axes: list[Axes]) -> dict[str, Any]:
+    """The series, and then what the special marks mean."""
+    entries = [entry for ax in axes for entry in zip(*ax.get_legend_handles_labels()[::-1], strict=True)]
+    return dict(sorted(entries, key=lambda entry: entry[0] in (_CENSORED, _ENDLESS)))
+
+
 def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: bool = True) -> None:
     ax.set(xlabel=x, ylabel=y, title=title)
     for name in log:
@@ -209,23 +219,21 @@ def finish(ax: Axes, x: str, y: str, title: str = "", log: str = "xy", legend: b
             ax.set(**{f"{name}lim": (1, 10)})
         ax.set(**{f"{name}scale": "log"})
         low, high = getattr(ax, f"get_{name}lim")()
-        if high < 100 * low:  # too few decades to read off
+        if high < (100 if high < 1e6 else 20) * low:  # too few decades to read off
             axis = getattr(ax, f"{name}axis")
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 5 * low else MaxNLocator(5))
             axis.set_minor_locator(NullLocator())
             axis.set_major_formatter(lambda value, _: with_dollars(f"{value:g}"))
     if legend and ax.get_legend_handles_labels()[0]:
-        ax.legend()
+        entries = _legend_entries([ax])
+        ax.legend(entries.values(), entries.keys())
 
 
 def legend_below(figure: Figure, columns: int = 4) -> None:
     """One legend for all the panels."""
-    entries: dict[str, Any] = {}
+    entries = _legend_entries(figure.axes)
     for ax in figure.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
         if legend := ax.get_legend():
             legend.remove()
-    entries = dict(sorted(entries.items(), key=lambda entry: entry[0].startswith(("censored", "interval"))))
     figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)  # type: ignore[call-overload]
     figure.set_figheight(figure.get_figheight() + 0.17 * -(-len(entries) // columns))

@@ -22,11 +22,9 @@ def _accepted(target: Target) -> str:
     if math.isfinite(target.high - target.low):
         return f"The claim predicts {predicted}, and we accept {low} to {high}."
     side, way, limit = ("least", "down", low) if target.high == math.inf else ("most", "up", high)
-    return (
-        f"The claim needs at {side} {predicted}"
-        + f", and we accept {way} to {limit}" * (limit != predicted)
-        + "."
-    )
+    if limit == predicted:
+        return f"The claim needs at {side} {limit}."
+    return f"The claim predicts {predicted}, and we accept anything {way} to {limit}."
 
 
 def answer(row: Row) -> str:
@@ -44,13 +42,9 @@ def answer(row: Row) -> str:
 
 
 def finding(row: Row) -> str:
-    case = next(name for name, found in row.measured.items() if found is row.worst)
     cases = f" in the least favourable of {len(row.measured)} cases" * (len(row.measured) > 1)
     article = "" if row.quantity.startswith(("the ", "SGD")) else "the "
-    sentences = [
-        f"We measured {article}{row.quantity}.",
-        f"It came to {with_interval(row.worst)}{cases}" + f", which is {case}" * bool(cases) + ".",
-    ]
+    sentences = [f"We measured {article}{row.quantity}.", f"It came to {with_interval(row.worst)}{cases}."]
     if row.kind == "open":
         sentences += [f"What we saw: {answer(row)}."] * bool(row.answers)
     else:

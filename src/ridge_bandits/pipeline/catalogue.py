@@ -1,13 +1,11 @@
 """Find the experiments, and what each one needs and makes, without importing its heavy parts."""
 
 import ast
-import re
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ridge_bandits._support.sources import PACKAGE
-from ridge_bandits.pipeline.outline import OUTLINE
 
 EXPERIMENTS = PACKAGE / "experiments"
 
@@ -26,10 +24,3 @@ def captions(name: str) -> dict[str, str]:
     tree = ast.parse(Path(EXPERIMENTS, name, "draw.py").read_bytes())
     functions = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name[0] != "_"]
     return {node.name: " ".join((ast.get_docstring(node) or "").split()) for node in functions}
-
-
-def claim_ids(name: str) -> list[str]:
-    """Those in the outline, and any that the experiment's judge spells out."""
-    outlined = [claim for part in OUTLINE.values() for claim, (own, _) in part.items() if own == name]
-    spelt = re.findall(r'\bid="([\w-]+\.[\w.-]+)"', Path(EXPERIMENTS, name, "judge.py").read_text("utf-8"))
-    return list(dict.fromkeys([*outlined, *spelt]))

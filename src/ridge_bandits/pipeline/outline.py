@@ -1,5 +1,10 @@
 """The claims in the order of their sources: each one's experiment, and the name that a reader knows it by."""
 
+import re
+from pathlib import Path
+
+from ridge_bandits.pipeline.catalogue import EXPERIMENTS
+
 OUTLINE: dict[str, dict[str, tuple[str, str]]] = {
     "The paper": {
         "thm1.3.exploration-t": ("learning_phase", "Theorem 1.3(1): the error against time"),
@@ -51,7 +56,7 @@ OUTLINE: dict[str, dict[str, tuple[str, str]]] = {
         "talk.warm-ucb": ("warm_start", "Learning phase: UCB after a warm start"),
         "talk.certify": ("direction_search", "Certification tests"),
         "talk.lower-bound-printed": ("trajectory_bound", "Formal lower bound, as printed"),
-        "talk.lower-bound": ("trajectory_bound", "Formal lower bound, read on both sides of 0"),
+        "talk.lower-bound": ("trajectory_bound", "Formal lower bound, as we read it"),
         "talk.ucb-width": ("ucb_failure", "Eluder-UCB: the width of its set"),
         "talk.ucb-tiebreak": ("ucb_failure", "Eluder-UCB: an adversarial tie-break"),
         "talk.ucb-p2": ("ucb_failure", "Eluder-UCB: burn-in on $x^2$"),
@@ -76,3 +81,10 @@ OUTLINE: dict[str, dict[str, tuple[str, str]]] = {
         "engine.rule": ("engines", "The engine for update rules"),
     },
 }
+
+
+def claim_ids(name: str) -> list[str]:
+    """Those in the outline, and any that the experiment's judge spells out."""
+    outlined = [claim for part in OUTLINE.values() for claim, (own, _) in part.items() if own == name]
+    spelt = re.findall(r'\bid="([\w-]+\.[\w.-]+)"', Path(EXPERIMENTS, name, "judge.py").read_text("utf-8"))
+    return list(dict.fromkeys([*outlined, *spelt]))

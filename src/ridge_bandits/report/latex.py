@@ -1,15 +1,18 @@
 """Tables that go into a paper as they are. Each one's first line names the packages that it needs."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from ridge_bandits.evidence.typography import Span
 from ridge_bandits.report.reading import Cell, Reading
 
-_LINE = 84  # characters of \footnotesize that fit the article class's text, which is 345 points wide
-_POINTS = 345 / _LINE
-_GAP = 2  # characters between columns
-_WIDEST_TEXT = 24  # beyond it, a column of words wraps
+_LINE = 345  # points: the article class's text
+_GAP = 8  # between columns
+_NARROW, _DIGIT, _WIDE = 2.6, 4.3, 6.8  # characters of \footnotesize
+_WRAP_AT = [110, 80, 50]  # the widths to try for a column of words
 _ROWS_ON_A_PAGE = 45
 
 _MATH = dict(
@@ -45,6 +48,12 @@ _TEXT |= {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasc
 _TEXT |= {character: f"${symbol}$" for character, symbol in _MATH.items()}
 
 
+class _Layout(NamedTuple):
+    badness: tuple[float, int, int]  # points over the line, tables, and lines in each
+    kinds: tuple[str, ...]
+    parts: list[list[int]]
+
+
 def latex_text(text: str) -> str:
     return text.translate(str.maketrans(_TEXT))
 
@@ -58,27 +67,41 @@ def _latex(cell: Cell) -> str:
     )
 
 
-def _shown(cell: Cell) -> str:
-    """About as long as the cell is in print."""
-    commands = r"\\(left|right|operatorname|text|frac)|[{}^_]"
-    return "".join(
-        re.sub(r"\\[a-z]+", "xxx", re.sub(commands, "", text)) if is_math else text for text, is_math in cell
+def _length(cell: Cell) -> float:
+    """About what it takes in print, in points."""
+    unseen = r"\\(left|right|operatorname|text|frac)|[{}^_]"
+    shown = (
+        re.sub(r"\\[a-z]+", "xxx", re.sub(unseen, "", text)) if is_math else text for text, is_math in cell
+    )
+    return sum(
+        _NARROW
+        if c in " .,;:[]()il"
+        else _DIGIT
+        if c.isascii() and c not in "mw%+=" and not c.isupper()
+        else _WIDE
+        for c in "".join(shown)
     )
 
 
-def _column(head: Cell, cells: list[Cell]) -> tuple[str, float]:
-    """Its type and its width in characters. Heads and long prose wrap; numbers and formulas never do."""
-    texts = [_shown(cell) for cell in cells]
-    is_numeric = all(re.match(r"[−\d∞]|censored$|$", text) for text in texts)
-    words = [len(word) for text in [_shown(head), *texts] for word in text.split()]
-    formulas = [len(_shown([span])) for cell in cells for span in cell if span.is_math]
-    longest = max(map(len, texts), default=0)
-    width = 1.08 * max(longest if is_numeric else min(longest, _WIDEST_TEXT), *words, *formulas, 3)
+def _unbreakable(cell: Cell) -> Iterator[Cell]:
+    for text, is_math in cell:
+        breaks = re.split(" [+-] ", text) if is_math and not text.startswith(r"\left") else [text]
+        yield from ([Span(part, is_math)] for part in (breaks if is_math else text.split()))
+
+
+def _column(head: Cell, cells: list[Cell], wrap_at: float) -> tuple[str, float]:
+    """Its type and its width. Heads and prose wrap; numbers never do."""
+    is_numeric = all(
+        re.match(r"[−\d∞]+([.,][\d,]*)?( \[| \\times|\^|$)|censored$", cell[0].text) for cell in cells if cell
+    )
+    longest = max(map(_length, cells), default=0)
+    pieces = [_length(piece) for cell in [head, *cells] for piece in _unbreakable(cell)]
+    width = math.ceil(2 + max(longest if is_numeric else min(longest, wrap_at), *pieces))
     ragged = r"\raggedleft" if is_numeric else r"\raggedright"
-    return rf">{{{ragged}\arraybackslash}}p{{{width * _POINTS:.0f}pt}}", width + _GAP
+    return rf">{{{ragged}\arraybackslash}}p{{{width}pt}}", width + _GAP
 
 
-def _parts(widths: list[float], keys: int) -> Iterator[list[int]]:
+def _parts(widths: Sequence[float], keys: int) -> Iterator[list[int]]:
     """The columns of each table that a wide one is split into. Each begins with the keys."""
     part = list(range(keys))
     for column in range(keys, len(widths)):
@@ -89,18 +112,25 @@ def _parts(widths: list[float], keys: int) -> Iterator[list[int]]:
     yield part
 
 
+def _layout(table: Reading, wrap_at: float) -> _Layout:
+    columns = [_column(head, [row[i] for row in table.rows], wrap_at) for i, head in enumerate(table.heads)]
+    kinds, widths = zip(*columns, strict=True)
+    parts = list(_parts(widths, table.keys))
+    overflow = max(max(sum(widths[i] for i in part) for part in parts) - _GAP - _LINE, 0)
+    lines = sum(
+        max(math.ceil(_length(c) / (w - _GAP)) for c, w in zip(row, widths, strict=True))
+        for row in table.rows
+    )
+    return _Layout((overflow, len(parts), lines), kinds, parts)
+
+
 def latex_table(table: Reading) -> str:
-    kinds, widths = zip(
-        *(_column(head, [row[i] for row in table.rows]) for i, head in enumerate(table.heads)), strict=True
-    )
-    is_long = (
-        sum(len(row) > 0 and 1 + max(len(_shown(c)) for c in row) // (_WIDEST_TEXT + 8) for row in table.rows)
-        > _ROWS_ON_A_PAGE
-    )
+    (*_, height), kinds, parts = min(_layout(table, wrap_at) for wrap_at in _WRAP_AT)
+    is_long = height > _ROWS_ON_A_PAGE
     environment = "longtable" if is_long else "tabular"
     lines = [rf"% \usepackage{{amsmath,array,booktabs{',longtable' * is_long}}}"]
     lines.append(r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}")
-    for part in _parts(list(widths), table.keys):
+    for part in parts:
         head, *rows = (
             " & ".join(_latex(row[i]) for i in part) + r" \\" for row in [table.heads, *table.rows]
         )

@@ -37,7 +37,7 @@ _MATH_CHARACTERS = [
 
 @cache
 def _math(formula: str) -> Markup:
-    return Markup(convert(formula))
+    return Markup(convert(re.sub(r"\\log (?=\w)", r"\\log\\,", formula)))
 
 
 def _html(cell: Cell) -> Markup:

@@ -22,7 +22,10 @@ def _in_d(rows: pd.DataFrame, value: str) -> Estimate:
 
 
 def _wherever_counted(fit: Callable[..., Estimate], value: str, runs: pd.DataFrame) -> dict[str, Estimate]:
-    return {f"regret at the {at}": fit(rows, value) for at, rows in runs.groupby("regret_at")}
+    return {
+        f"regret at the {at}" * (value == "regret"): fit(rows, value)
+        for at, rows in runs.groupby("regret_at")
+    }
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -47,7 +50,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                     id=f"thm1.3.{goal}-{variable}",
                     source=f"paper, Theorem 1.3{part}",
                     statement=f"From a warm start {law}: the exponent of ${variable}$ is ${predicted}$.",
-                    quantity=f"exponent of {variable}",
+                    quantity=f"exponent of {variable} in the mean {value.replace('gap', 'gap 1 - m')}",
                     target=target,
                     kind="upper bound",
                     check=partial(_wherever_counted, fit, value),

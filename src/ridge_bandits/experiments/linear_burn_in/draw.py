@@ -13,7 +13,9 @@ def linear_burn_in(data: Results, s: Settings, findings: Findings) -> Figure:
     """
     figure, (ax,) = plots.canvas(aspect=0.65)
     table = findings.tables["linear_burn_in"]
-    table = table.assign(case=[f"{row.link}, η ∝ 1/d^{row.rate:g}" for row in table.itertuples()])
+    table = table.assign(
+        case=[f"{row.link}, η ∝ 1/d^{row.rate:g}".removesuffix("^1") for row in table.itertuples()]
+    )
     plots.curves(ax, table, "case", over=lambda rows: rows["d"].astype(float) ** 2)
     first = table[table["case"] == table["case"].iloc[0]]
     plots.power_guide(
