@@ -18,7 +18,7 @@ from ridge_bandits.evidence.statistics import Estimate
 from ridge_bandits.evidence.targets import Target, at_least, near
 from ridge_bandits.evidence.typography import spans, with_dollars
 from ridge_bandits.report.discrepancies import discrepancies
-from ridge_bandits.report.tables import write_table
+from ridge_bandits.report.tables import markdown, write_table
 
 TRAP = "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
 
@@ -129,3 +129,15 @@ def test_the_report_gets_every_discrepancy():
     tables = discrepancies(page)
     assert sum(len(rows) + 1 for rows in tables.values()) == page.read_text().count("\n| ")
     assert tables["What the experiments show"][-1]["the reading that holds"].endswith("|f(ε)| and |f(-ε)|")
+
+
+def test_an_interval_stays_with_its_own_estimate():
+    fit = dict(
+        from_d=32, exponent=3.0, low=2.9, high=3.1, beats_ucb_from_d=400, from_d_low=311, from_d_high=546
+    )
+    cells = markdown(pd.DataFrame([fit])).splitlines()[-1].replace("\\", "").strip("| ").split("|")
+    assert [cell.strip() for cell in cells] == ["32", "3.00 [2.90, 3.10]", "400 [311, 546]"]
+
+
+def test_a_narrow_range_is_not_rounded_away():
+    assert str(near(1, 1e-4)) == "0.9999 to 1.0001"

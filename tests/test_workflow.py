@@ -258,6 +258,7 @@ def test_an_unexpected_verdict_fails_the_run_but_keeps_the_evidence(project):
     output = project.run("--configfile", "slow.yaml", succeeds=False)
     assert "fig1.trajectory is contradicted" in output
     assert "results/slow/logs/gate.log" in output
+    assert len(output) < 1500
     assert "1 claim: 1 contradicted. 1 unexpected." in output
     assert output.splitlines()[-1] == "The report is results/slow/report.html"
     page = (project.folder / "results" / "slow" / "report.html").read_text()
@@ -269,6 +270,14 @@ def test_an_unexpected_verdict_fails_the_run_but_keeps_the_evidence(project):
 def test_a_bad_config_stops_before_any_work(project):
     assert "Did you mean 'seed'?" in project.run("--config", "name=typo", "sead=1", succeeds=False)
     assert not (project.folder / "results" / "typo").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("claim", "hint"), [("prop5.1.traped", "Did you mean 'prop5.1.trapped'?"), ("talk.etc", "Add warm_start")]
+)
+def test_a_claim_that_cannot_run_gets_a_hint(project, claim, hint):
+    assert hint in project.run(claim, "--config", "experiments=trap", succeeds=False)
 
 
 def test_only_the_default_run_publishes(project):

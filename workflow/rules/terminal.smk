@@ -11,6 +11,7 @@ if workflow.is_main_process and not (workflow.output_settings.verbose or workflo
             "study": Product(f"{STUDY}/report.html", RECEIPTS["study"]),
         },
         planned=lambda: {job.rule.name for job in workflow.dag.jobs},
+        claims={claim: name for name in CONFIG.default["experiments"] for claim in claim_ids(name)},
     )
     for handler in logger.handlers:
         if handler.name == "DefaultStreamHandler":

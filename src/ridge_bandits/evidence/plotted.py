@@ -27,8 +27,10 @@ def _look(artist: Artist) -> object:
     return (str(artist.get_color()), artist.get_linestyle()) if isinstance(artist, Line2D) else None
 
 
-def _is_labelled(artist: Artist) -> bool:
-    return not str(artist.get_label() or "_").startswith("_")
+def _name(artist: Artist) -> str:
+    """A label that begins with an underscore is kept from the legend, but still names the data."""
+    label = str(artist.get_label() or "")
+    return "" if label.startswith("_child") else label.removeprefix("_")
 
 
 def data_of(figure: Figure) -> pd.DataFrame:
@@ -37,11 +39,11 @@ def data_of(figure: Figure) -> pd.DataFrame:
         (panel, ax, [(a, table) for a in ax.get_children() if (table := _table_of(a)) is not None])
         for panel, ax in enumerate(figure.axes, 1)
     ]
-    names = {_look(a): a.get_label() for *_, curves in drawn for a, _ in curves if _is_labelled(a)}
+    names = {_look(a): _name(a) for *_, curves in drawn for a, _ in curves if _name(a)}
     rows = [
         pd.DataFrame(
             {"panel": panel, "title": ax.get_title(), "x_axis": ax.get_xlabel(), "y_axis": ax.get_ylabel()}
-            | {"curve": curve, "series": a.get_label() if _is_labelled(a) else names.get(_look(a), "")}
+            | {"curve": curve, "series": _name(a) or names.get(_look(a), "")}
             | table.to_dict("list")
         )
         for panel, ax, curves in drawn

@@ -26,10 +26,16 @@ class Target(NamedTuple):
         )
         return -math.inf if any(map(math.isnan, found)) else min(margins, default=0.0)
 
+    def digits(self) -> list[str]:
+        """Three, or as many as tell its values apart."""
+        count = next((n for n in range(3, 18) if len({f"{x:z.{n}g}" for x in self}) == len({*self})), 3)
+        return [f"{x:z.{count}g}" for x in self]
+
     def __str__(self) -> str:
+        _, low, high = self.digits()
         if self.low == -math.inf:
-            return "any value" if self.high == math.inf else f"at most {self.high:.3g}"
-        return f"at least {self.low:.3g}" if self.high == math.inf else f"{self.low:.3g} to {self.high:.3g}"
+            return "any value" if self.high == math.inf else f"at most {high}"
+        return f"at least {low}" if self.high == math.inf else f"{low} to {high}"
 
 
 def near(predicted: float, tolerance: float) -> Target:

@@ -15,7 +15,7 @@ from ridge_bandits.problem.expression import X, parse
 from ridge_bandits.problem.typesetting import latex
 
 _POWER = r"(?P<base>\|\w\||\b[^\W\d_]|\b\d+)\^(?:\((?P<sum>[^()]*)\)|(?P<power>-?\d+(?:\.\d+)?|\w))"
-_INDEX = r"\b(?P<letter>[A-Za-z])_(?P<index>[A-Za-z]{1,2}|\d)\b"
+_INDEX = r"\b(?P<letter>[^\W\d_])_(?P<index>[A-Za-z]{1,2}|max|\d)\b"
 _SCIENTIFIC = r"(?<![\w.])(?P<digits>\d(?:\.\d+)?)e(?P<exponent>[+-]\d+)\b"
 _SMALL_FORMULA = re.compile("|".join([_POWER, _INDEX, _SCIENTIFIC]))
 _OPERATORS = {"+", "-", "*", "/"}
@@ -29,6 +29,8 @@ class Span(NamedTuple):
 @cache
 def _as_function(text: str) -> str | None:
     """The LaTeX of a function of x, or of t, if that is all that the text is."""
+    if text == "X":  # a random variable
+        return None
     variable = "x" if re.search(r"(?<![a-z])x(?![a-z])", text, re.IGNORECASE) else "t"
     try:
         expression = parse(re.sub(r"\bt\b", "x", text) if variable == "t" else text)

@@ -18,7 +18,7 @@ def with_interval(found: Estimate) -> str:
 
 
 def _accepted(target: Target) -> str:
-    predicted, low, high = (f"{x:z.3g}" for x in target)
+    predicted, low, high = target.digits()
     if math.isfinite(target.high - target.low):
         return f"The claim predicts {predicted}, and we accept {low} to {high}."
     side, way, limit = ("least", "down", low) if target.high == math.inf else ("most", "up", high)

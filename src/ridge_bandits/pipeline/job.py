@@ -32,6 +32,8 @@ def run(log: str, threads: int, function: str, arguments: list[Any], files: list
     ):
         try:
             undeclared = resolve_name(f"ridge_bandits.{function}")(*arguments)
+        except KeyboardInterrupt:
+            sys.exit(1)
         except Exception as error:
             traceback.print_exc(file=file)
             cause = "\n".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Iterable
+from threading import Event, Thread
 from typing import Any
 
 import pandas as pd
@@ -17,19 +18,25 @@ def simulate(name: str, block: dict[str, Any], seed: int, path: str, shard: int 
     settings = module(name).Settings(**block)
     mine = list(enumerate(module(name, "simulate").plan(settings)))[shard::shards]
     tables: list[tuple[str, pd.DataFrame]] = []
-    part = f", part {shard + 1} of {shards}" * (shards > 1)
-    reported = time.perf_counter()
-    for index, point in mine:
-        started = time.perf_counter()
-        try:
+    ended = Event()
+
+    def report() -> None:
+        """On a thread, as one point may take minutes. Whole lines, as several jobs share the terminal."""
+        part = f", part {shard + 1} of {shards}" * (shards > 1)
+        while not ended.wait(_REPORT_EVERY):
+            print(f"  {name}{part}: {len(tables)} of {len(mine)} points", file=sys.__stderr__, flush=True)
+
+    Thread(target=report, daemon=True).start()
+    try:
+        for index, point in mine:
+            started = time.perf_counter()
             tables.append((point.part, point.run(name, settings, seed).assign(point=index)))
-        except Exception as error:
-            error.add_note(f"At the point {point.part} {point.labels}")
-            raise
-        print(f"{time.perf_counter() - started:8.2f} s  {point.part} {point.labels}")
-        if time.perf_counter() > reported + _REPORT_EVERY:  # whole lines, as several jobs share the terminal
-            print(f"  {name}{part}: {len(tables)} of {len(mine)} points", file=sys.__stderr__)
-            reported = time.perf_counter()
+            print(f"{time.perf_counter() - started:8.2f} s  {point.part} {point.labels}")
+    except Exception as error:
+        error.add_note(f"At the point {point.part} {point.labels}")
+        raise
+    finally:
+        ended.set()
     write_results(path, tables, {"experiment": name, "seed": seed, "parameters": block})
 
 

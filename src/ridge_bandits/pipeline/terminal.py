@@ -1,13 +1,16 @@
-"""What a run prints in place of Snakemake's account of every job. Warnings and errors pass as they are."""
+"""What a run prints in place of Snakemake's account of every job."""
 
 import json
 import logging
+import re
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
+
+from ridge_bandits._support.check import nearest
 
 _KEPT = "Nothing to be done"
 _KEPT_AFTER_AN_ERROR = "Complete log"
@@ -34,34 +37,63 @@ def _say(line: str) -> None:
 
 
 class Terminal(logging.Filter):
-    """`verdicts` and `pages` are under their rules. `planned` gives the rules that the targets need."""
+    """`verdicts` and `pages` are under their rules. `planned` gives the rules that the targets need.
+    `claims` has every claim's experiment, whether or not the config runs it.
+    """
 
     def __init__(
-        self, verdicts: Mapping[str, Product], pages: Mapping[str, Product], planned: Callable[[], set[str]]
+        self,
+        verdicts: Mapping[str, Product],
+        pages: Mapping[str, Product],
+        planned: Callable[[], set[str]],
+        claims: Mapping[str, str],
     ) -> None:
         super().__init__()
-        self.verdicts, self.pages, self.planned = verdicts, pages, planned
+        self.verdicts, self.pages, self.planned, self.claims = verdicts, pages, planned, claims
         self.began = time.monotonic()
-        self.judged = {rule for rule, product in verdicts.items() if product.is_made}
+        self.judged = self._judged()
         self.is_quiet = self.has_run = self.has_failed = False
+        self.hint = ""
+
+    def _judged(self) -> set[tuple[str, int]]:
+        """Each with its receipt's time, so that one which is forced to run again counts as new."""
+        made = {rule: product for rule, product in self.verdicts.items() if product.is_made}
+        return {(rule, Path(product.receipt).stat().st_mtime_ns) for rule, product in made.items()}
 
     def _claims(self, rule: str) -> list[dict[str, str]]:
         return json.loads(Path(self.verdicts[rule].file).read_bytes())["in_words"]
 
     def _announce(self) -> None:
-        wanted = [rule for rule in self.verdicts if rule in self.planned()]
-        judged = {rule for rule in wanted if self.verdicts[rule].is_made}
+        wanted, judged = self.planned() & self.verdicts.keys(), self._judged()
         minutes, seconds = divmod(round(time.monotonic() - self.began), 60)
-        new = sorted(judged - self.judged)
-        for done, rule in enumerate(new, len(judged) - len(new) + 1):
+        new = sorted(rule for rule, _ in judged - self.judged)
+        for done, rule in enumerate(new, sum(rule in wanted for rule, _ in judged) - len(new) + 1):
             found = _counted(self._claims(rule)) or "done"
             _say(f"[{done}/{len(wanted)}, {minutes}:{seconds:02}] {rule.removeprefix('judge_')}: {found}")
         self.judged = judged
 
+    def _shows_error(self, record: logging.LogRecord, event: str, text: str) -> bool:
+        """A job gives its own cause and log, which Snakemake's two copies of its command would bury."""
+        self.has_failed = True
+        if unknown := re.search(r"No rule to produce (\S+)", text):
+            own = self.claims.get(unknown[1])
+            self.hint = f"Add {own} to `experiments`." if own else nearest(unknown[1], self.claims).strip()
+        if event == "job_error" and not getattr(record, "aux", None):  # which has a cluster's own remarks
+            _say(
+                f"The rule {getattr(record, 'rule_name', '')} failed: see {', '.join(getattr(record, 'log', []))}"
+            )
+            return False
+        if ending := re.search(r"pipeline\.job .*((?:returned non-zero|died with)[^\n]*)", text, re.DOTALL):
+            if not ending[1].endswith("status 1."):
+                _say(f"A job {ending[1]}")
+            return False
+        return True
+
     def filter(self, record: logging.LogRecord) -> bool:
         event, text = str(getattr(record, "event", "")), str(record.msg)
+        if record.levelno >= logging.ERROR:
+            return self._shows_error(record, event, text)
         self.is_quiet |= event == "workflow_started"
-        self.has_failed |= record.levelno >= logging.ERROR
         if event == "job_info" and not self.has_run:
             _say("Running. Add --verbose to see every job.")
         self.has_run |= event == "job_info" or text.startswith(_KEPT)
@@ -71,6 +103,8 @@ class Terminal(logging.Filter):
         return is_kept or not self.is_quiet or record.levelno > logging.INFO
 
     def conclude(self) -> None:
+        if self.hint:
+            _say(self.hint)
         if not self.has_run:
             return
         planned = self.planned()

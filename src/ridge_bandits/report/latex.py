@@ -124,11 +124,12 @@ def _layout(table: Reading, wrap_at: float) -> _Layout:
     return _Layout((overflow, len(parts), lines), kinds, parts)
 
 
-def latex_table(table: Reading) -> str:
+def latex_table(table: Reading, caption: Cell) -> str:
     (*_, height), kinds, parts = min(_layout(table, wrap_at) for wrap_at in _WRAP_AT)
     is_long = height > _ROWS_ON_A_PAGE
     environment = "longtable" if is_long else "tabular"
     lines = [rf"% \usepackage{{amsmath,array,booktabs{',longtable' * is_long}}}"]
+    lines.append(rf"% \caption{{{_latex(caption)}.}}")  # a float, and so the caption, is the paper's to make
     lines.append(r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}")
     for part in parts:
         head, *rows = (

@@ -22,6 +22,7 @@ from ridge_bandits.evidence.typography import spans
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.typesetting import latex
 from ridge_bandits.report.reading import Cell, for_reading, number
+from ridge_bandits.report.table_titles import title
 
 # ASCII, Greek, primes, operators, angle brackets, and the italics that MathML maps letters to.
 _MATH_CHARACTERS = [
@@ -96,6 +97,7 @@ def render(template: str, path: str | Path, **values: Any) -> None:
         "embedded": _embedded,
         "around_ids": _around_ids,
         "html": _html,
+        "table_title": title,
         "for_reading": for_reading,
         "number": lambda value, digits=4: _typeset(number(value, digits)),
         "size": cache(lambda path: imread(path).shape[1::-1]),

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ridge_bandits.evidence.typography import Span, numbers_and_powers, spans
+from ridge_bandits.report.table_titles import value_head
 
 Cell = list[Span]
 
@@ -21,6 +22,8 @@ _HEADS = {
     "beats_ucb_from_d": "beats UCB from $d$",
     "ucb_stall": "UCB's stall",
     "tests_share": "test's share",
+    "times_log": r"$\eta \log(T/\delta)$",
+    "from_d": "fit from $d$",
 }
 _INTERVALS = {
     "burn_in_actions": "actions_",
@@ -67,7 +70,7 @@ def _with_interval(value: float, low: float, high: float) -> Cell:
 
 def _cell(value: Any, column: str) -> Cell:
     if isinstance(value, str):
-        return [Span(value)] if column in _USERS_TEXT else spans(value)
+        return [Span(value)] if column in _USERS_TEXT and value else spans(value)
     if pd.isna(value):
         return []
     return _set(number(float(value))) if isinstance(value, Real) else [Span(str(value))]
@@ -82,7 +85,8 @@ def _head(column: str) -> Cell:
 
 def _ends(columns: list[str]) -> dict[str, tuple[str, str]]:
     """The columns that hold the ends of each estimate's interval."""
-    prefixes = {column: f"{column}_" for column in columns} | _INTERVALS
+    prefixes = {column: f"{column}_" for column in columns if f"{column}_" not in _INTERVALS.values()}
+    prefixes |= _INTERVALS
     if "low" in columns:
         prefixes[columns[columns.index("low") - 1]] = ""
     return {
@@ -92,7 +96,7 @@ def _ends(columns: list[str]) -> dict[str, tuple[str, str]]:
     }
 
 
-def for_reading(table: pd.DataFrame) -> Reading:
+def for_reading(table: pd.DataFrame, table_name: str = "") -> Reading:
     """An estimate shares a cell with its interval. Empty columns go, and constant ones become a remark."""
     ends = _ends(list(table.columns))
     names = [name for name in table.columns if not any(name in pair for pair in ends.values())]
@@ -102,7 +106,8 @@ def for_reading(table: pd.DataFrame) -> Reading:
         else [_cell(value, name) for value in table[name]]
         for name in names
     }
-    heads = {name: _head(name) + [Span(" [95% interval]")] * (name in ends) for name in names}
+    heads = {name: spans(value_head(table_name)) if name == "value" else _head(name) for name in names}
+    heads = {name: heads[name] + [Span(" [95% interval]")] * (name in ends) for name in names}
     filled = [name for name in names if any(columns[name]) or table.empty]
     varied = [name for name in filled if name in ends or any(c != columns[name][0] for c in columns[name])]
     shown = varied if len(table) > 3 and varied else filled

@@ -12,6 +12,8 @@ from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.evidence.settings import NoiseBlock
 from ridge_bandits.pipeline.catalogue import EXPERIMENTS, captions
 from ridge_bandits.pipeline.storage import describe_results
+from ridge_bandits.problem import sphere
+from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.problem.noise import ADDITIVE
 from ridge_bandits.report.pages import render
 from ridge_bandits.report.tables import write_table
@@ -19,29 +21,39 @@ from ridge_bandits.sgd.schedules import Schedule
 from ridge_bandits.theory.assumptions import assumptions
 
 
-def _answer(tables: dict[str, pd.DataFrame]) -> dict[str, Any]:
+def _answer(tables: dict[str, pd.DataFrame], link: Link) -> dict[str, Any]:
     """The learners that did best at the largest d where any burnt in, and those that came close."""
-    arrived = tables["comparison"][np.isfinite(tables["comparison"]["burn_in"])]
+    table = tables["comparison"]
+    arrived = table[np.isfinite(table["burn_in"])]
     if arrived.empty:
         return {}
     rows = arrived[arrived["d"] == arrived["d"].max()].sort_values("burn_in", kind="stable")
     fastest, others = rows.iloc[0], rows.iloc[1:]
     fits = tables["comparison_exponents"].query("measure == 'estimate'").set_index(["learner", "constants"])
     fit = fits.loc[fastest["learner"], fastest["constants"]]
-    answer = {
+    return {
         "fastest": fastest,
         "close": others[others["low"] <= fastest["high"]].to_dict("records"),
         "next": next(iter(others.to_dict("records")), None),
         "fit": fit if np.isfinite(fit["exponent"] + fit["low"] + fit["high"]) else None,
-        "least_regret": None,
+        "regret": _least_regret(table[table["d"] == fastest["d"]], link),
     }
-    for column, regret in rows.filter(regex=r"^regret_[^_]+$").dropna(axis=1, how="all").items():
-        answer["least_regret"] = (
-            rows.loc[regret.idxmin()],
-            regret.min(),
-            float(str(column).removeprefix("regret_")),
-        )
-    return answer
+
+
+def _least_regret(rows: pd.DataFrame, link: Link) -> dict[str, Any] | None:
+    """At the longest horizon that any learner reached."""
+    reached = rows.filter(regex=r"^regret_[^_]+$").dropna(axis=1, how="all")
+    if reached.empty:
+        return None
+    regret, horizon = reached.iloc[:, -1], float(reached.columns[-1].removeprefix("regret_"))
+    x, weight = sphere.quadrature(int(rows["d"].iloc[0]))
+    return {
+        "learner": rows.loc[regret.idxmin()],
+        "least": regret.min(),
+        "horizon": horizon,
+        "share_of_uniform": regret.min() / (horizon * (link.best() - weight @ link(x))),
+        "absent": rows[regret.isna()].to_dict("records"),
+    }
 
 
 def write_study(path: str) -> list[Path]:
@@ -63,13 +75,15 @@ def write_study(path: str) -> list[Path]:
     if "steps" in (stages := tables["schedule"]):
         Schedule.from_arrays(stages["steps"], stages["eta"], stages["sigma"]).save(folder / "schedule.json")
 
-    found = assumptions(settings["link"])
+    link = as_link(settings["link"])
+    found = assumptions(link)
     either = [found["slope_bounded_below"], found["convex"]]
     breaches = [
         a for a in found.values() if not a.holds and (a not in either or not any(b.holds for b in either))
     ]
     values: dict[str, Any] = {
-        "answer": _answer(tables),
+        "answer": _answer(tables, link),
+        "best_is_elsewhere": link.best() > link.top,
         "code": (EXPERIMENTS / "study" / "draw.py").read_text("utf-8"),
     }
     values |= {

@@ -10,9 +10,11 @@ from ridge_bandits._support.files import write_text
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.csv_files import write_csv
 from ridge_bandits.evidence.rows import Row
+from ridge_bandits.evidence.typography import spans
 from ridge_bandits.report.coverage import coverage
 from ridge_bandits.report.latex import latex_table
 from ridge_bandits.report.reading import Cell, for_reading
+from ridge_bandits.report.table_titles import title
 
 _MARKDOWN = {character: "\\" + character for character in "\\`*|[]$"} | {"<": "&lt;", "&": "&amp;"}
 
@@ -31,8 +33,8 @@ def markdown_text(cell: Cell) -> str:
     )
 
 
-def markdown(table: pd.DataFrame) -> str:
-    read = for_reading(table)
+def markdown(table: pd.DataFrame, name: str = "") -> str:
+    read = for_reading(table, name)
     rows = [[markdown_text(cell) for cell in row] for row in read.rows]
     text = tabulate(rows, [markdown_text(head) for head in read.heads], "pipe", disable_numparse=True)
     return f"{text}\n" + f"\n{markdown_text(read.common)}\n" * bool(read.common)
@@ -40,8 +42,8 @@ def markdown(table: pd.DataFrame) -> str:
 
 def write_table(table: pd.DataFrame, folder: str | Path, name: str) -> None:
     write_csv(table, Path(folder, f"{name}.csv"))
-    write_text(Path(folder, f"{name}.md"), markdown(table))
-    write_text(Path(folder, f"{name}.tex"), latex_table(for_reading(table)))
+    write_text(Path(folder, f"{name}.md"), f"{markdown_text(spans(title(name)))}.\n\n{markdown(table, name)}")
+    write_text(Path(folder, f"{name}.tex"), latex_table(for_reading(table, name), spans(title(name))))
 
 
 def write_tables(verdict_files: Iterable[str], ledger_file: str, folder: str) -> None:

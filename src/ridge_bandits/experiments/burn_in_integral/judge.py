@@ -67,7 +67,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             s.even_links,
             id="sec5.even-links",
             source="paper, Section 1.1",
-            statement=r"It achieves the same on $|x|^p$ for $p > 1$, scored by $|m|$.",
+            statement=r"SGD achieves Theorem 1.6's bound on $|x|^p$ with $p > 1$, scored by $|m|$.",
             note="These runs start at a negative m. The rows for Theorem 1.3 include "
             "|x|³ in the default run.",
         ),

@@ -68,7 +68,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             statement=f"For $f = x^{p}$, SGD with Lemma 4.2's schedule achieves $m_T \\ge {s.level:g}$ with "
             f"$T$ a multiple of $d^{p}"
             + r" \log d" * (p == 2)
-            + "$, and its shortest form that does takes so long.",
+            + "$. Its shortest form that succeeds has that order too.",
             quantity="exponent of d in the least T" + ", over log d" * (p == 2),
             figure="convex_burn_in",
         )

@@ -103,7 +103,7 @@ def _two_stage(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim
         rivals=neighbours(target),
         figure="direction_search",
         note=f"The link is {s.links[0]}, from d = {s.played_dims[0]} to {s.played_dims[-1]}. It is not told "
-        "T. How its burn-in scales is talk.upper-bound.",
+        "T. For its burn-in, see talk.upper-bound.",
     )
 
 

@@ -12,7 +12,7 @@ from ridge_bandits.sgd.named_schedules import named_schedule
 
 _STATEMENTS = {
     "3.1": r"An epoch takes $m$ from $1-\varepsilon$ to $1-\varepsilon/2$, inside the corridor of Figure 2.",
-    "3.2": r"So does an epoch with $\sigma^2 = \varepsilon$, "
+    "3.2": r"An epoch with $\sigma^2 = \varepsilon$ takes $m$ from $1-\varepsilon$ to $1-\varepsilon/2$, "
     r"and all its actions keep correlation $1 - 4\varepsilon$.",
     "4.1": r"If $f' \ge c_0$, then $Cd/\eta$ steps at $\eta = c/(d\iota)$ end with $m \ge 1 - \gamma_0/4$.",
     "4.2": r"If $f$ is convex, epoch $k$ takes $m$ "

@@ -35,7 +35,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             source="paper, Lemma 4.1",
             statement=r"If $f' \ge c_0$, SGD with $\eta \propto 1/d$ burns in after a "
             "multiple of $d^2$ pulls.",
-            note=f"The constants are c = {s.c:g} and ι = 1. That m stays there is lem4.1.epoch.",
+            note=f"The constants are c = {s.c:g} and ι = 1. For m staying there, see lem4.1.epoch.",
         ),
         claim(
             2.0,

@@ -48,7 +48,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         Claim(
             id="beyond.link-free-regret",
             source="this project",
-            statement=r"After burn-in, its regret grows as $\sqrt{T}$.",
+            statement=r"Told nothing but $d$, SGD has regret that grows as $\sqrt{T}$ after burn-in.",
             quantity="exponent of T in the regret that is added after burn-in",
             target=root,
             kind="upper bound",

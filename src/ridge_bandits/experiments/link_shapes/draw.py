@@ -32,7 +32,10 @@ def every_point(data: Results, s: Settings, findings: Findings) -> Figure:
     x, d = np.linspace(0, 0.6, 400), s.flat_dims.leap[-1]
     for series, (start, rows) in enumerate(findings.tables["every_point"].groupby("start")):
         for length in s.flat_lengths:
-            shapes.plot(x, as_link(s.flat_link(start, length))(x), **plots.look(series, marker=False))
+            name = f"_flat from {start:g} for {length:g}"
+            shapes.plot(
+                x, as_link(s.flat_link(start, length))(x), **plots.look(series, marker=False), label=name
+            )
         plots.points(times, rows, "length", series, f"flat from {start:g}", over=float(d) ** 2)
         plots.guide(times, rows["length"], rows["integral"] / d**2, "their integrals" * series)
     plots.finish(shapes, "$x$", "link $f(x)$", log="")

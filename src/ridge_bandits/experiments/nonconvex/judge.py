@@ -36,7 +36,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         claim(
             id="sec5.nonconvex-adaptive",
             source="paper, Section 5",
-            statement=r"Does SGD match it once $\sigma$ follows an estimate of $m$ made from the rewards?",
+            statement=r"Does SGD match the talk's bound on a link with a plateau, once $\sigma$ follows an "
+            "estimate of $m$ made from the rewards?",
             runs=by_schedule["adaptive"],
             note="The adaptive schedule can widen σ until its actions fall on the steep part below the "
             "plateau.",

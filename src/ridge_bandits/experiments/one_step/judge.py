@@ -55,7 +55,7 @@ def _drift_claims(rows: pd.DataFrame, tolerances: Tolerances) -> list[Claim]:
             source="paper, Lemma 2.1",
             statement=r"The drift is $\frac{\eta\sigma^2}{d-2} f'(c)(1-m^2)\,\mathrm{E}[f'(cm + "
             r"\sigma\sqrt{1-m^2}X)(1-X^2)]$.",
-            quantity="measured drift over the formula",
+            quantity="mean drift of single steps, over the formula",
             target=near(1, tolerances.identity),
             check=lambda runs: estimate(runs["identity"]),
             runs=rows,

@@ -15,8 +15,10 @@ def optimality(data: Results, s: Settings, findings: Findings) -> Figure:
     figure, axes = plots.canvas(2)
     names = {"exploration": "$(1 - m)$ over $d^2/T$", "regret": r"regret over $d\sqrt{T}$"}
     for ax, (goal, rows) in zip(axes, findings.tables["optimality"].groupby("goal"), strict=True):
-        for _, schedule in rows.groupby(["eta_decay", "sigma_decay", "eta_factor", "sigma_factor"]):
-            ax.plot(schedule["d"], schedule["value"], color="0.75", linewidth=0.7)
+        keys = ["eta_decay", "sigma_decay", "eta_factor", "sigma_factor"]
+        for values, schedule in rows.groupby(keys):
+            name = "_" + ", ".join(f"{key} = {value:g}" for key, value in zip(keys, values, strict=True))
+            ax.plot(schedule["d"], schedule["value"], color="0.75", linewidth=0.7, label=name)
         best = rows.loc[rows.groupby("d")["value"].idxmin()]
         plots.points(ax, best, "d", label="best schedule")
         if goal == "exploration":

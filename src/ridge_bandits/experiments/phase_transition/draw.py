@@ -30,8 +30,8 @@ def unit_ball(data: Results, s: Settings, findings: Findings) -> Figure:
     engine. Each grey curve has two elbows, but their envelope has one.
     """
     figure, (ax,) = plots.canvas(aspect=0.7)
-    for _, rows in findings.tables["unit_ball_by_norm"].groupby("reward"):
-        ax.plot(rows["t"], rows["value"], color="0.75", linewidth=0.7)
+    for reward, rows in findings.tables["unit_ball_by_norm"].groupby("reward"):
+        ax.plot(rows["t"], rows["value"], color="0.75", linewidth=0.7, label=f"_best reward {reward:g}")
     worst = findings.tables["unit_ball_worst"]
     plots.points(ax, worst, "t", label="worst over the norm")
     plots.power_guide(ax, worst, 0.5, "slope 1/2", "t")

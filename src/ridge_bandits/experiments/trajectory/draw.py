@@ -13,8 +13,8 @@ def figure1(data: Results, s: Settings, findings: Findings) -> Figure:
     """
     figure, (mean, single) = plots.canvas(2, sharey=True)
     paths = data["paths"].assign(t=data["paths"]["t"] / 1000)
-    plots.band(mean, paths, "m", centre="mean")
-    single.plot(paths[paths["run"] == 0].set_index("t")["m"])
+    plots.band(mean, paths, "m", label="_mean", centre="mean")
+    single.plot(paths[paths["run"] == 0].set_index("t")["m"], label="_the first run")
     for ax, title in [(mean, f"(a) mean of {s.runs_drawn} runs"), (single, "(b) one run")]:
         switch = f"σ: {s.sigma_before:g} → {s.sigma_after:g}, on the true $m_t$"
         plots.guide(ax, [0, s.horizon / 1000], s.switch_at, switch)

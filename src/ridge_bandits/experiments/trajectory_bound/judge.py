@@ -96,7 +96,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "printed",
             id="talk.lower-bound-printed",
             source="talk, formal lower bound",
-            statement=r"No learner arrives before that curve with $f(\varepsilon)$ as on the slide, on a "
+            statement=r"No learner arrives before the slide's curve, "
+            r"$\varepsilon_{t+1}^2 = \varepsilon_t^2 + (c/d) f(\varepsilon_t)^2$, on a "
             "link that is $x$ below 0 and $x^3$ above.",
             quantity=over_the_curve,
             provided={

@@ -8,10 +8,12 @@ from matplotlib.figure import Figure
 from ridge_bandits.evidence import plots
 from ridge_bandits.evidence.claims import Findings
 from ridge_bandits.evidence.points import Results
+from ridge_bandits.evidence.statistics import estimate, median
+from ridge_bandits.evidence.sweeps import estimates
 from ridge_bandits.experiments.ucb_failure import Settings
 from ridge_bandits.experiments.ucb_failure.scaling import uniform_cost
 
-_SGD, _UCB = 0, 1  # series
+_SGD, _UCB, _RACED = 0, 1, 6  # series
 
 
 def _label(ax: Axes, text: str, series: int, at: tuple[float, float], side: str) -> None:
@@ -35,7 +37,7 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
             .drop_duplicates("d")
             .sort_values("d")
         )
-        plots.points(ax, rows, "d", series, over=rows["d"].astype(float) ** p)
+        plots.points(ax, rows, "d", series, f"_{learner}", rows["d"].astype(float) ** p)
         ends[series] = rows["d"].to_numpy(), (rows["value"] / rows["d"].astype(float) ** p).to_numpy()
     dims, sgd = ends[_SGD]
     _label(ax, f"SGD: $d^{p}$" + r"$\,\log d$" * (p == 2), _SGD, (dims[0], sgd[:3].max() * 1.1), "left")
@@ -61,12 +63,17 @@ def _race(ax: Axes, p: int, table: pd.DataFrame, crossing: pd.Series) -> None:
 def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
     """Median pulls from a uniform start until the actions are good, with 95% intervals. UCB is given the
     benefit of a width that is too narrow at small d, and valid only in the hundreds. SGD has Lemma 4.2's
-    schedule and pays for its initial test; its hollow markers are from the leap engine.
+    schedule and pays for its initial test; its hollow markers are from the leap engine. A narrower set moves
+    the crossings up. A black cross marks a race against a set that is shown to be too narrow, which settles the
+    crossing on that link; on a link with no race, it holds for the width drawn.
     """
     figure, axes = plots.canvas(len(s.powers), aspect=0.8)
     crossings = findings.tables["ucb_crossings"].query("width == @s.narrower_width").set_index("p")
     for ax, (p, table) in zip(axes, findings.tables["ucb_burn_in"].groupby("p"), strict=True):
         _race(ax, p, table, crossings.loc[p])
+        for (d, width), runs in data["ucb"].query("role == 'race' and p == @p").groupby(["d", "width"]):
+            raced = estimates({d: estimate(runs["pulls"], median)}, "d")
+            plots.points(ax, raced, "d", _RACED, f"_UCB in the race, at width {width:g}", float(d) ** p)
     overtaken = (crossings["how"] == "measured").any()
     title = "UCB pays an extra factor of $d$, so SGD overtakes it" if overtaken else "UCB against SGD"
     figure.supxlabel(f"UCB's confidence set has β = {s.narrower_width:g}·$d$", fontsize="small", color="0.3")

@@ -120,7 +120,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             rows[rows["link"].isin(s.linear_links)],
             id="cor1.7.linear",
             source="paper, Corollary 1.7",
-            statement=r"If $f' \ge c_0$, it achieves both bounds with Lemma 4.1's burn-in. The integral is "
+            statement=r"If $f' \ge c_0$, the procedure achieves the corollary's two bounds "
+            "with Lemma 4.1's burn-in. The integral is "
             "then a multiple of $d^2$.",
             note=f"Burn-in has c = {s.lemma_4_1.c:g} and C = {s.lemma_4_1.C:g}. {counted}",
         ),
