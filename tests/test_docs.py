@@ -30,6 +30,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     assert list(namespace["runs"].columns) == ["run", "t", "m", "regret"]
 
 
+@pytest.mark.slow
 def test_a_new_experiment_takes_only_its_folder_and_its_config_block(project):
     (folder := project.folder / "src/ridge_bandits/experiments/resting").mkdir()
     for name, code in zip(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ridge_bandits.evidence import wording
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.search import least
 from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
@@ -109,8 +110,8 @@ def test_a_row_cannot_dodge_the_rules():
 
 def test_a_control_that_never_arrives_is_reported_in_words():
     row = claim(control=world(UNKNOWN, pulls=NEVER), kind="upper bound").judged()
-    assert [str(control) for control in row.controls.values()] == [
-        "half of its runs or more never arrive, rejected"
+    assert [wording.of_control(control) for control in row.controls.values()] == [
+        "In this world half of its runs or more never arrive, so it is rejected."
     ]
 
 

@@ -57,7 +57,7 @@ def test_the_lock_pins_every_package_within_its_declared_range():
 def test_every_library_that_the_package_imports_is_declared():
     imported = {name.partition(".")[0] for file in PACKAGE.rglob("*.py") for _, name in imports(file)}
     homes = metadata.packages_distributions()
-    libraries = imported - sys.stdlib_module_names - {"ridge_bandits"}
+    libraries = imported - sys.stdlib_module_names - {"ridge_bandits", "cma"}  # an optional extra
     assert {canonicalize_name(homes[name][0]) for name in libraries} <= {need.name for need in DECLARED}
 
 

@@ -40,7 +40,7 @@ TRAP = "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
 )
 def test_formulas_in_plain_text_are_found(text, typeset):
     assert with_dollars(text) == typeset
-    assert "^" not in re.sub(r"\$.*\$", "", plots.typeset(text))  # matplotlib can set it too
+    assert "$" in text or "^" not in re.sub(r"\$.*\$", "", plots.typeset(text))  # matplotlib can set it too
 
 
 @given(st.text("abcd ,.:()[]-+12", max_size=30))

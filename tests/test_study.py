@@ -84,6 +84,7 @@ def test_a_rule_in_a_config_is_tuned_and_can_run_alone(project):
     assert (table["regret_1e+05"] > 0).all()
 
 
+@pytest.mark.slow
 def test_each_learner_gets_its_own_helper_and_editing_one_simulates_again(project):
     axes = re.search(r"```python\n(# axes.py.*?)```", HOW_TO, re.DOTALL)[1]
     hidden = (

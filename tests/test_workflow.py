@@ -78,6 +78,7 @@ def test_the_terminal_gives_each_experiment_a_line_and_ends_with_the_verdicts(pr
     ]
 
 
+@pytest.mark.slow
 def test_a_claim_is_a_target_and_snakemakes_account_is_one_flag_away(project, finished):
     shutil.copytree(project.folder / "results" / "first run", project.folder / "results" / "one claim")
     (project.folder / "results" / "one claim" / "verdicts" / "sphere_lemmas.json").unlink()

@@ -133,4 +133,4 @@ class SGD(ScheduledSGD, kind="SGD"):
         self._link_free = LinkFreeSGD().learner(self.d, int(self.rng.integers(2**63)), self.theta)
         state = self._link_free.state
         state.t = state.clock = np.float64(self.pulls)
-        state.mean, state.variance = np.array([recent.mean, recent.deviation**2])
+        state.mean, state.deviation = np.array([recent.mean, recent.deviation])

@@ -79,9 +79,8 @@ class Terminal(logging.Filter):
             own = self.claims.get(unknown[1])
             self.hint = f"Add {own} to `experiments`." if own else nearest(unknown[1], self.claims).strip()
         if event == "job_error" and not getattr(record, "aux", None):  # which has a cluster's own remarks
-            _say(
-                f"The rule {getattr(record, 'rule_name', '')} failed: see {', '.join(getattr(record, 'log', []))}"
-            )
+            job = vars(record)
+            _say(f"The rule {job['rule_name']} failed: see {', '.join(job['log'])}")
             return False
         if ending := re.search(r"pipeline\.job .*((?:returned non-zero|died with)[^\n]*)", text, re.DOTALL):
             if not ending[1].endswith("status 1."):

@@ -21,7 +21,7 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
 
     SAVED_NAMES = saved("step memory widening")
     vectors = ("theta", "average")
-    scalars = ("mean", "variance", "last_size", "clock", "narrowing", "idle")
+    scalars = ("mean", "deviation", "last_size", "clock", "narrowing", "idle")
     estimate = "average"
 
     def __init__(self, step: float = 1.4, memory: float = 3, widening: float = 6) -> None:
@@ -36,21 +36,21 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
     def surprise(self, s: Any, reward: Any) -> Any:
         """The reward in standard deviations from its recent mean. A lone wild one is cut short."""
         window = np.maximum(s.clock**0.5 - 2, 1)
-        residual = reward - s.mean
-        limit = (2 + window**0.5) * s.variance**0.5 + s.last_size
+        weight, residual = 1 / window, reward - s.mean
+        limit = (2 + window**0.5) * s.deviation + s.last_size
         s.last_size = abs(residual)
         residual = np.minimum(np.maximum(residual, -limit), limit)
-        s.mean += residual / window
+        s.mean += weight * residual
         square = residual**2 + (_ROUNDING * s.mean) ** 2 + _TINY
-        s.variance = (1 - 1 / window) * s.variance + square / window
-        return residual / s.variance**0.5
+        s.deviation = ((1 - weight) * s.deviation**2 + weight * square) ** 0.5
+        return residual / s.deviation
 
     def learn(self, s: Any, z: Any, reward: Any) -> None:
         surprise = self.surprise(s, reward)
         s.clock += surprise**2  # about t, but it stands still while rewards are constant
         age = s.clock + 4 * s.d
         widest = _LATER_SIGMA + (_FIRST_SIGMA - _LATER_SIGMA) / (1 + (s.t / (_EARLY * s.d**2)) ** 2)
-        eta = self.step * (_FIRST_SIGMA - s.narrowing) / widest / age**0.5
+        eta = self.step / widest * (_FIRST_SIGMA - s.narrowing) / age**0.5
         theta = s.theta + eta * surprise * z
         s.theta = theta / theta.dot(theta) ** 0.5
 
@@ -61,4 +61,4 @@ class LinkFreeSGD(Rule, Stateful, kind="LinkFreeSGD"):
         sigma = np.minimum((self.widening * wandering) ** 0.5, widest)
         # Constant rewards may mean that σ is too wide to cross a threshold, so then it sweeps down and back.
         s.idle = (s.idle + 1) * ((surprise**2 < _SILENT) & (s.idle < _SWEEP - 1))
-        s.narrowing = _FIRST_SIGMA - sigma * (1 - (s.idle / _SWEEP) ** 4)
+        s.narrowing = _FIRST_SIGMA - sigma * (1 - _SWEEP**-4 * s.idle**4)
