@@ -141,9 +141,9 @@ tuning:
 
 link_free:
   laws:
-    - {link: x^2, power: 2, log: true, dims: [32, 128], fit_from: 32, control_dims: [32, 96], horizon: 6}
+    - {link: x^2, power: 2, log: true, dims: [32, 128], fit_from: 32, control_dims: [32, 128], horizon: 6}
     - {link: 7 + x + sin(3x)/4, power: 2, dims: [256, 768], fit_from: 256, control_dims: [256, 512], horizon: 1}
-  regret_times: [5e5, 1.5e6, 4.5e6]
+  runs: 160
 
 comparison:
   links: [x^3]
