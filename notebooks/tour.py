@@ -63,7 +63,7 @@ show("figure1", "fig1")
 show("convex_burn_in", "thm1.6.convex")
 
 # %% [markdown]
-# ## UCB pays another factor of $d$
+# ## With a uniform tie-break, UCB pays another factor of $d$
 
 # %%
 show("ucb_failure", "talk.ucb-")

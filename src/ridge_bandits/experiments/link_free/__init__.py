@@ -1,4 +1,4 @@
-"""Beyond both sources: SGD that is told nothing but d keeps the burn-in exponent, and regret √T."""
+"""SGD that is told nothing but d keeps the burn-in exponent, and regret √T."""
 
 import math
 

@@ -9,7 +9,10 @@ from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resa
 from ridge_bandits.evidence.sweeps import Sweep, split, sweeps, tabulate
 from ridge_bandits.experiments.link_free import Settings, Tolerances
 
-_BEYOND = "Both sources assume that the link is known, so this is a measurement, and no theorem of theirs."
+_BEYOND = (
+    "This is a measurement, not a theorem. Theorem 10 of the talk's published version already proves burn-in "
+    "without the link, for another algorithm. New here are SGD, and the regret."
+)
 
 
 def _growth(runs: pd.DataFrame) -> Estimate:

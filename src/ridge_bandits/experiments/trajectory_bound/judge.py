@@ -106,7 +106,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             },
             expect_contradicted=True,
             note="Uniform actions learn from the side where the link is steep, and the exponent says that no "
-            f"other c would mend the curve. {constants} The link meets the talk's assumptions.",
+            f"other c would mend the curve. {constants} The link meets the talk's assumptions. "
+            "The published version already repairs the bound (Theorem 8), as talk.lower-bound does.",
         ),
     ]
     table = tabulate(sweeps(real, "link", "pulls"), "link")

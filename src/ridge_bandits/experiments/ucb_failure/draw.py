@@ -75,7 +75,7 @@ def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
             raced = estimates({d: estimate(runs["pulls"], median)}, "d")
             plots.points(ax, raced, "d", _RACED, f"_UCB in the race, at width {width:g}", float(d) ** p)
     overtaken = (crossings["how"] == "measured").any()
-    title = "UCB pays an extra factor of $d$, so SGD overtakes it" if overtaken else "UCB against SGD"
+    title = "With a uniform tie-break, UCB pays an extra factor of $d$" if overtaken else "UCB against SGD"
     raced = "; at a cross, a narrower one" * bool(s.run_races)
     figure.supxlabel(
         f"UCB's confidence set has β = {s.narrower_width:g}·$d$" + raced, fontsize="small", color="0.3"
