@@ -30,7 +30,7 @@ ucb_failure:
   powers:
     - {p: 2, dims: [32, 64, 128], fit_from: 32, horizon: 2}
     - {p: 3, dims: [32, 64, 128], fit_from: 32, horizon: 0.5}
-  sweep: {dims: [16, 64], widths: [1.5, 2.2, 3.3], rates: [0.08], runs: 72}
+  sweep: {dims: [16, 64], widths: [1.5, 2.2, 3.3], rates: [0.08], runs: 72, furthest_d: 64}
   diversities: [16]
   headline_dims: {2: [32, 64], 3: [32, 64]}
   races: [{p: 2, d: 384, width: 0.8}]
@@ -41,15 +41,26 @@ ucb_failure:
   baseline_runs: 96
   sgd_runs: 1024
 
+tie_breaks:
+  dims: [12, 48]
+  runs: 48
+  varied_d: 16
+  varied_runs: 16
+  batch_factors: [1, 4]
+  regret_times: [1e6, 1e8, 1e10]
+  regret_runs: 8
+  other_dims: [24, 96]
+
 trap:
   horizons: [2e4, 2e5]
   etas: [0.02, 0.04, 0.06, 0.1, 0.3]
+  threshold_horizons: [2e4, 2e6]
 
 one_step:
   links: [x^3, "1/(1 + exp(-2x))", "|x|^1.5"]
   dims: [3, 24, 96]
 
-martingale_sum: {etas: [0.003, 0.16], runs: 150}
+martingale_sum: {d: [3, 12], etas: [0.003, 0.16], steps: 8000}
 
 optimality:
   dims: {leap: [16, 256, 4096]}
@@ -59,10 +70,11 @@ optimality:
   runs: 16
 
 epochs:
-  lemma_3_1: {dims: [10], mapped_c: [0.3, 3], mapped_C: [0.3, 3]}
-  lemma_3_2: {dims: [10], mapped_c: [0.3, 3], mapped_C: [0.03, 0.3]}
-  lemma_4_1: {dims: [10], mapped_c: [0.03, 0.3], mapped_C: [10, 40]}
-  lemma_4_2: {dims: [8], leap_dims: [4096], mapped_c: [0.03, 0.3], mapped_C: [10, 100]}
+  lemma_3_1: {dims: [10], leap_dims: [2^16], mapped_c: [0.3, 3], mapped_C: [0.3, 3]}
+  lemma_3_2: {dims: [10], leap_dims: [2^16], mapped_c: [0.3, 3], mapped_C: [0.03, 0.3]}
+  lemma_4_1: {dims: [10], leap_dims: [2^16], mapped_c: [0.03, 0.3], mapped_C: [10, 40]}
+  lemma_4_2: {dims: [8], leap_dims: [2^16], mapped_c: [0.03, 0.3], mapped_C: [10, 100]}
+  epsilon: [2.5e-6, 0.025]
 
 linear_burn_in:
   dims: {exact: [8], leap: [8, 256, 2^16]}
@@ -74,6 +86,8 @@ burn_in_integral:
   dims: {exact: [8], leap: [8, 256, 4096]}
   promise_runs: 48
   noise_cs: [0.015, 0.035, 0.08]
+
+confidence: {deltas: [0.003, 0.03, 0.3], runs_per_group: 96}
 
 whole_procedure:
   convex_links: [x^3]
@@ -99,12 +113,13 @@ phase_transition:
   exact_d: 20
   ball_dims: [256, 2^14]
   ball_runs: 96
+  untold_dims: [5, 24]
 
 direction_search:
   links: [x^3, "min(x, 0.3) + 0.01 max(x - 0.3, 0)"]
   test_dims: [1024, 2^18]
   dims: [512, 4096]
-  played_dims: [32, 128]
+  played_dims: [32, 320]
 
 warm_start:
   dims: [16, 64]
@@ -116,6 +131,8 @@ trajectory_bound:
   links: [x^3]
   dims: {exact: [32], leap: [32, 1024, 2^18]}
   lopsided_dims: [1024, 8192, 2^16]
+
+published_bounds: {dims: [4096, 2^20], linear_dims: [50, 500], runs: 96}
 
 link_shapes:
   sgd_dims: [4096, 2^20]

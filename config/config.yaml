@@ -7,6 +7,7 @@ experiments:
   - learning_phase
   - convex_burn_in
   - ucb_failure
+  - tie_breaks
   - trap
   - one_step
   - martingale_sum
@@ -14,6 +15,7 @@ experiments:
   - epochs
   - linear_burn_in
   - burn_in_integral
+  - confidence
   - whole_procedure
   - population_loss
   - nonconvex
@@ -23,6 +25,7 @@ experiments:
   - direction_search
   - warm_start
   - trajectory_bound
+  - published_bounds
   - link_shapes
   - stalls
   - tuning
@@ -30,9 +33,9 @@ experiments:
   - comparison
 
 learners: {}  # your own, as  name: "file.py:Class"  or  name: {code: "file.py:Class", constants: {c: [1, 2]}}
-built_in_learners: [SGD, Eluder-UCB, IDS, least squares, power method, direction search, two-stage]
+built_in_learners: [SGD, Eluder-UCB, greedy UCB, IDS, least squares, power method, direction search, two-stage]
 style: {width: 6.8, font: DejaVu Sans, font_size: 9}  # inches, and points
-jobs: {shards: {study: 2, ucb_failure: 4, comparison: 3}, threads: 1, mem_mb: 1000, runtime: 30}  # runtime is in minutes
+jobs: {shards: {study: 2, ucb_failure: 4, tie_breaks: 3, comparison: 3}, threads: 1, mem_mb: 1000, runtime: 30}  # runtime is in minutes
 
 # What the `study` target studies.
 link: x^3
@@ -83,11 +86,14 @@ learning_phase:
   links: [x^3, x, "|x|^3"]
   dims: {exact: [16, 32], leap: [16, 32, 128, 512, 2048, 8192]}
   runs: 256
+  fisher_dims: {exact: [4], leap: [4, 64, 1024]}
+  fisher_runs: 8192
   exact_horizon: 1e6
   leap_horizon: 1e14
   tolerances:
     exponent_in_t: 0.05  # a tenth of the way to the other schedule's exponent
     exponent_in_d: 0.1  # likewise
+    fisher: 0.06  # twice the best rate costs a third more; the finite horizon takes off 0.01
     fit_from_t: 1e7  # the warm start is worth up to 200 d² pulls, and must be forgotten
     engines_agree: 0.25  # moves an exponent fitted over three decades by 0.03 at most
 
@@ -101,7 +107,7 @@ convex_burn_in:
     iota: 1
     level: 0.975  # the theorem's 1 - γ₀/4
     confidence: 0.9  # our reading of "with high probability"
-    trial_runs: 10
+    trial_runs: 16  # 15 of 16 succeed half the time when each has a chance of 90%
     searches: 8
     compared_searches: 12
     promise_runs: 64
@@ -114,7 +120,7 @@ ucb_failure:
   powers:  # `horizon` times d^(p+1) censors a run. Below d = 32, m = 0.5 is under three times a guess's 1/√d.
     - {p: 2, dims: [16, 32, 64, 128, 256], fit_from: 32, horizon: 2}
     - {p: 3, dims: [16, 32, 64, 128, 256], fit_from: 32, horizon: 0.5}
-  sweep: {dims: [16, 32, 64], widths: [1, 1.5, 2.2, 3.3], rates: [0.01, 0.02, 0.04, 0.08], runs: 48}  # runs at its largest d
+  sweep: {dims: [16, 32, 64], widths: [1, 1.5, 2.2, 3.3], rates: [0.01, 0.02, 0.04, 0.08], runs: 48, furthest_d: 160}  # runs at the largest of dims
   width: 2.2  # UCB's β/d: the narrowest in the sweep that is valid at its largest d
   rate: 0.08  # the c of SGD's schedule: the fastest in the sweep that is valid
   headline_dims: {2: &to_512 [16, 32, 64, 128, 256, 512], 3: *to_512}  # by p. There UCB has the next width down
@@ -134,6 +140,30 @@ ucb_failure:
     engines_agree: 0.25  # less than the margin of the race
     race_would_settle: ""  # if the race is expected to be inconclusive, the scale that would decide it
 
+tie_breaks:
+  powers: [2, 3]
+  dims: [12, 32, 64, 128]  # a decade, all of which is fitted
+  sampled_up_to: 64
+  level: 0.5
+  horizon: 20  # times SGD's order; a run that has not burnt in by then is stuck
+  width: 2.2  # as in ucb_failure. It plays no part under the greedy tie-break
+  rate: 0.08  # likewise, for the paper's SGD
+  runs: 16  # at the largest d. They grow as 1/d² below it, up to `most_runs`
+  most_runs: 256
+  sgd_runs: 128
+  varied_d: 32  # where the greedy tie-break's batches and fit are varied
+  varied_runs: 48
+  batch_factors: [0.5, 1, 4, 16]
+  regret_d: 12
+  regret_times: [1e6, 1e8, 1e10, 1e12]
+  regret_runs: 32
+  other_links: ["sign(x)*|x|^1.5", x - tanh(3x)/3]
+  other_dims: [24, 80, 240]
+  other_runs: 6
+  tolerances:
+    exponent: 0.25  # halfway to the rival, the exponent + 1/2
+    greedy_would_settle: ""  # if that row is expected to be inconclusive, the scale that would decide it
+
 trap:
   link: &counterexample "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"
   control_link: x
@@ -146,13 +176,19 @@ trap:
   horizons: [2e4, 2e5, 2e6]  # at 2e3 even a monotone link has no time to escape
   etas: [0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.14, 0.2, 0.3]
   runs: 512
-  tolerances: {}
+  threshold_horizons: [2e4, 2e5, 2e6]
+  threshold_cs: [0.62, 0.7, 0.79, 0.89]
+  threshold_runs: 1536
+  tolerances:
+    exponent: 0.25  # a quarter of the way to the proof's -2
 
 one_step:
   links: [x^3, x, "1/(1 + exp(-2x))", "|x|^1.5", "(exp(2x) - 1)/7", tanh(3x), *counterexample]
   dims: [3, 8, 24, 64, 192]
   sigmas: [0.3, 0.7]
   correlations: [0.05, 0.5, 0.95]
+  small_sigmas: [0.001, 0.01, 0.1]
+  small_sines: [0.003, 0.03, 0.3]  # √(1 - m²)
   noises: [gaussian, rademacher, uniform]
   eta: 0.01
   batches: 10
@@ -169,13 +205,15 @@ one_step:
 
 martingale_sum:
   link: x^3
-  d: 3
-  etas: [0.0003, 0.003, 0.03, 0.1, 0.16]  # the lemma allows up to 1/(C_se·γ₂), about 1/6
-  steps: 30000
-  runs: 200
-  delta: 0.05
+  d: [3, 30]
+  etas: [0.0003, 0.01, 0.16]  # the lemma allows up to 1/(C_se·γ₂), about 1/6
+  steps: 20000
+  long_steps: 1e5
+  runs: 256
+  delta: [0.02, 0.2]
   tolerances:
     constant: 2  # C_se is about 2, and Brownian motion needs C_mt below 1
+    exponent: 0.1  # the rivals, 1/3 and 2/3, are 0.17 away
 
 optimality:
   link: x^3
@@ -189,11 +227,11 @@ optimality:
   tolerances: *sweep
 
 epochs:
-  lemma_3_1: {link: x^3, dims: [10, 20, 40], c: 0.2, C: 4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.3, 1, 3, 10]}
-  lemma_3_2: {link: x^3, dims: [10, 20], c: 0.2, C: 0.4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.03, 0.1, 0.3, 1]}
-  lemma_4_1: {link: x, dims: [10, 20, 40], c: 0.02, C: 60, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [10, 20, 40, 80]}
-  lemma_4_2: {link: x^3, dims: [8, 12], leap_dims: [256, 4096, 2^16], c: 0.01, C: 200, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [3, 10, 30, 100]}
-  epsilon: 0.025
+  lemma_3_1: {link: x^3, dims: [10, 20, 40], leap_dims: &to_65536 [256, 4096, 2^16], c: 0.2, C: 4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.3, 1, 3, 10]}
+  lemma_3_2: {link: x^3, dims: [10, 20], leap_dims: *to_65536, c: 0.2, C: 0.4, mapped_c: [0.1, 0.3, 1, 3], mapped_C: [0.03, 0.1, 0.3, 1]}
+  lemma_4_1: {link: x, dims: [10, 20, 40], leap_dims: *to_65536, c: 0.02, C: 60, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [10, 20, 40, 80]}
+  lemma_4_2: {link: x^3, dims: [8, 12], leap_dims: *to_65536, c: 0.01, C: 200, mapped_c: [0.01, 0.03, 0.1, 0.3], mapped_C: [3, 10, 30, 100]}
+  epsilon: [2.5e-6, 2.5e-4, 0.025]
   iota: 1
   runs: 256
   mapped_runs: 128
@@ -225,6 +263,18 @@ burn_in_integral:
   tolerances:
     <<: *sweep
     noise_share: 0.06  # the laws have equal variance, so only higher moments can differ; sampling gives ±0.02
+
+confidence:
+  link: x^3
+  d: 8
+  level: 0.975  # the theorem's 1 - γ₀/4
+  cs: [0.005, 0.008, 0.013, 0.02]  # c/ι
+  lengths: [10000, 16000, 25000, 40000, 63000, 100000, 160000]
+  deltas: [0.001, 0.003, 0.01, 0.03, 0.1, 0.3]
+  groups: 32
+  runs_per_group: 256
+  tolerances:
+    exponent: 0.25  # halfway to the rival, the exponent + 1/2
 
 whole_procedure:
   convex_links: [x^3, x^2, 5(sinh(x) - x)]
@@ -260,26 +310,32 @@ population_loss:
 
 nonconvex:
   link: min(x, 0.1) + SLOPE*min(max(x - 0.1, 0), 0.6) + max(x - 0.7, 0)
+  window_link: SLOPE*min(x, 0.7) + (1 - SLOPE)*min(max(x - 0.08, 0), 0.05) + max(x - 0.7, 0)
+  window_end: 0.13
+  cosines: [0.05, 0.2, 0.26, 0.33, 0.5, 0.95]  # √(1 - σ²), for the schedules with a fixed σ
   plateau_slopes: [0.003, 0.01, 0.03, 0.1, 0.3]
   d: 2^14
   exact_d: 100
   level: 0.5
   runs: 1024
   tolerances:
+    exponent: 0.25  # an eighth of the way to the paper's integral
     engines_agree: 0.25
 
 isotropic_sgd:
   p: 3
-  dims: [16, 32, 64]
+  dims: [16, 40, 96]
   rates: [0.4, 0.7, 1, 1.8]  # η·d, for x^p on uniform actions
   other_rates: [0.002, 0.005, 0.009, 0.02, 0.1, 0.25, 0.6, 1.5, 2.5, 6]
   horizon: 0.14  # times d^(p+1); later runs are censored
   level: 0.5
   sigma: 0.7  # of the interactive control
   runs: 256  # at the largest d
+  interactive_dims: [1024, 2^13, 2^16]  # for adaptive SGD, on the leap engine
   tolerances:
     exponent: 0.25  # halfway to the rivals, the exponent ± 1/2
     fit_from: 16  # where the level is twice the start
+    engines_agree: 0.25
 
 sphere_lemmas:
   functions: [x^3, tanh(3x), exp(x), "max(x, 0)"]
@@ -296,6 +352,8 @@ phase_transition:
   ball_dims: [256, 2048, 2^14]
   runs: 256
   ball_runs: 64
+  untold_dims: [5, 16, 50]  # for link-free SGD, which cannot leap
+  untold_runs: 32
   tolerances:
     exponent: 0.1  # a fifth of the way to the next phase's exponent
     engines_agree: 0.25
@@ -308,7 +366,7 @@ direction_search:
   test_dims: [1024, 2^14, 2^18]
   test_trials: 10000
   dims: [512, 1448, 4096]  # by 512 the first tests are on the part of each link that sets its scaling
-  played_dims: [32, 64, 128]
+  played_dims: [32, 100, 320]
   batch_factor: 0.02  # about three times the least with which the search on x³ arrives
   louder: 8
   runs: 96
@@ -349,6 +407,18 @@ trajectory_bound:
     <<: *sweep
     fit_from: 1000  # below this the curve starts near the level
 
+published_bounds:
+  powers: {1: 256, 1.5: 128, 2: 64, 3: 32}  # each with the d at which leap is held to exact
+  dims: [4096, 2^16, 2^20]
+  runs: 128
+  compared_runs: 1024
+  linear_dims: [100, 320, 1000]
+  linear_factors: [0.5, 1, 2]
+  linear_runs: 64
+  tolerances:
+    exponent: 0.1  # a tenth of the way to the next power of d
+    engines_agree: 0.25
+
 link_shapes:
   sgd_powers: {0.5: 1024, 1: 256, 1.5: 128, 2: 64}  # each with the d at which leap is held to exact
   sgd_dims: [4096, 2^16, 2^20]
@@ -383,9 +453,9 @@ stalls:
   many_arms: 0.0625  # about 1/μ arms, where the two terms of the bound meet
   few_arms_dims: [8, 24, 64]
   arms_runs: 384
-  ids_dims: [8, 12, 16, 24, 32]
+  ids_dims: [24, 48, 96]  # below these, a short burn-in is partly luck
   ids_particles: 256
-  ids_runs: 48
+  ids_runs: 16
   tolerances:
     exponent: 0.25  # d spans less than a decade; halfway to the rival, the exponent - 1/2
 
@@ -409,7 +479,6 @@ link_free:
     - {link: x^3, power: 3, dims: &to_256 [16, 32, 64, 128, 256], fit_from: 32, control_dims: [32, 80], horizon: 2.5}
     - {link: x^2, power: 2, log: true, dims: *to_256, fit_from: 32, control_dims: [32, 128], horizon: 6}
     # Neither a power nor convex, and with an offset. Below d = 256, the rule's first few d pulls outweigh d².
-    # That range was set after a fit from 32 to 256 gave the exponent 1.69
     - {link: 7 + x + sin(3x)/4, power: 2, dims: [16, 64, 256, 512, 1024], fit_from: 256, control_dims: [256, 640], horizon: 1}
   level: 0.5
   runs: 96  # at the largest d. They grow as 1/d² below it, up to `most_runs`

@@ -2,7 +2,7 @@
 name: large
 
 jobs:
-  shards: {ucb_failure: 13, comparison: 7, trap: 2}
+  shards: {ucb_failure: 13, tie_breaks: 8, comparison: 7, trap: 2}
   runtime: 60
 
 ucb_failure:
@@ -21,6 +21,11 @@ ucb_failure:
   sgd_runs: 1024
   tolerances:  # on x³ at d = 768 a width of 1 may be valid, and SGD's lead over it is too small to go narrower
     race_would_settle: a race on x³ at d = 1536 or more, against a width of 0.7
+
+tie_breaks:
+  dims: [12, 32, 64, 128, 256]
+  sampled_up_to: 128
+  runs: 8
 
 learning_phase:
   dims: {exact: [16, 32, 128], leap: [16, 32, 128, 512, 2048, 8192]}
@@ -42,7 +47,7 @@ burn_in_integral:
   dims: {exact: [16, 24], leap: [16, 24, 256, 4096, 2^16, 2^20]}
 
 isotropic_sgd:
-  dims: [16, 32, 64, 96]
+  dims: [16, 40, 96, 160]
 
 stalls:
   arms_dims: [12, 16, 24, 32, 48]

@@ -51,6 +51,7 @@ class Wording:
     answers: Mapping[str, float] = field(default_factory=dict)  # to an open question, each with its value
     figure: str
     note: str = ""
+    revised: str = ""  # what was changed in the test after its data were seen, and what it first gave
 
 
 @dataclass(frozen=True, kw_only=True)

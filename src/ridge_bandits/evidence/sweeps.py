@@ -115,6 +115,14 @@ def exponents(
     }
 
 
+def regret_growth(runs: pd.DataFrame) -> Estimate:
+    """The exponent of t in regret, from its rate between one time and the next. So burn-in does not count."""
+    regret = runs.pivot(index="t", columns="run", values="regret")
+    t = regret.index.to_numpy(float)
+    rates = np.diff(regret, axis=0) / np.diff(t)[:, None]
+    return interval(1 + exponent(np.sqrt(t[1:] * t[:-1]), resample(rates)))
+
+
 def split(rows: pd.DataFrame, by: str | list[str]) -> dict[Any, pd.DataFrame]:
     return dict(list(rows.groupby(by, sort=False)))
 

@@ -35,7 +35,7 @@ def audited_burn_in(bandit: Bandit, learner: EluderUCB, horizon: float, level: f
             if learner.theta is not fit:
                 fit = learner.theta
                 sets.append((t, learner.gap(bandit.theta_star)))
-            if learner.lean and t + pulls > next_look:
+            if (learner.lean or learner.follows_the_fit) and t + pulls > next_look:
                 bound_at = min(bound_at, float(t))
                 live = learner.confidence_set(learner.history.size).gaps(action[None])[0]
                 if next_look:  # the first is always one that the learner checked itself

@@ -1,6 +1,7 @@
 """How long a batch may be, before pulling one action many times is worse than pulling many actions once."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from ridge_bandits.problem import sphere
@@ -16,6 +17,7 @@ class Signal(NamedTuple):
     kurtosis: float
 
     @classmethod
+    @lru_cache(maxsize=16)
     def of(cls, link: Link, d: int, correlation: float = 0.0) -> "Signal":
         x, weights = sphere.quadrature(d, nodes=256)
         values = link(correlation**2 + (1 - correlation**2) * x)

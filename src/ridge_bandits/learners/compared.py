@@ -4,6 +4,7 @@ import runpy
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -39,6 +40,9 @@ def as_text(constants: dict[str, Any]) -> str:
 _SEARCH = {"target": [0.6], "kappa1": [1.2, 2.4], "batch_factor": [0.01, 0.04, 0.16]}
 COMPARED = {  # UCB's widths start at the narrowest valid one
     "Eluder-UCB": ComparedLearner(EluderUCB, grid(width=[2.2, 3, 4], restarts=[0, 2]), 256),
+    "greedy UCB": ComparedLearner(
+        partial(EluderUCB, tie_break="greedy"), grid(batch_factor=[1, 2, 4], restarts=[0, 2]), 64
+    ),
     "IDS": ComparedLearner(InformationDirected, grid(nats=[0.25, 0.5, 1], particles=[128, 256]), 32, 700),
     "least squares": ComparedLearner(
         LeastSquares, grid(diversity=[2, 5, 16], restarts=[0, 2]), 256, exploits=False

@@ -86,9 +86,11 @@ class LeastSquares(Learner, kind="LeastSquares"):
         self._planned = self._planned[1:]
         return action, self._batch
 
-    def _fit(self, starts: list[Array], centre: Array | None = None, cap: float = -1.0) -> Array:
+    def _fit(
+        self, starts: list[Array], centre: Array | None = None, cap: float = -1.0, means: Array | None = None
+    ) -> Array:
         settled = _SETTLED * self.d * self.noise_variance
-        return least_squares(self.link, self.history, starts, settled, centre, cap)
+        return least_squares(self.link, self.history, starts, settled, centre, cap, means)
 
     def _is_doubtful(self, fit: Array) -> bool:
         """Whether random starts are worth trying before the data have doubled."""

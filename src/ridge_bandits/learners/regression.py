@@ -158,13 +158,15 @@ def least_squares(
     settled: float,
     centre: Array | None = None,
     cap: float = -1.0,
+    means: Array | None = None,
 ) -> Array:
     """The best of the local minima reached from `starts`, among unit θ with <θ, centre> ≥ cap.
 
-    A descent ends once its steps gain less than `settled` in summed squares.
+    A descent ends once its steps gain less than `settled` in summed squares. `means` are fitted in place of
+    the history's own.
     """
     addresses = address(link.expression), address(link.slope_expression)
-    data = Data(history.actions, history.pulls, history.means, *addresses)
+    data = Data(history.actions, history.pulls, history.means if means is None else means, *addresses)
     fits = [start / norm for start in starts if (norm := math.sqrt(start @ start)) > 0]
     pole = starts[0] if centre is None else centre
 

@@ -39,6 +39,7 @@ def _noise_laws(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
             )
         },
         figure="noise_laws",
+        revised="The first control did not separate from the real runs, and was replaced.",
         note=f"The link is {s.noise_link}, with d = {s.noise_d} and C = {s.C:g}.",
     )
 

@@ -24,8 +24,9 @@ def _burn_ins(s: Settings, findings: Findings, of_actions: bool) -> Figure:
 
 def comparison(data: Results, s: Settings, findings: Findings) -> Figure:
     """Median burn-in of the estimate from a uniform start, with 95% intervals. The paper's procedure is SGD's
-    published form, and the adaptive schedule its tuned one. Hollow markers are from the leap engine. UCB's
-    estimate mostly arrives while its actions are still uniform, so here it is a form of least squares.
+    published form, and the adaptive schedule its tuned one. Hollow markers are from the leap engine. With
+    uniform ties, UCB's estimate mostly arrives while its actions are still uniform, so here it is a form of
+    least squares. Greedy UCB breaks ties toward the least-squares fit.
     """
     return _burn_ins(s, findings, of_actions=False)
 

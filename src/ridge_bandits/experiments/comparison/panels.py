@@ -21,7 +21,7 @@ def _entries(rows: pd.DataFrame, s: Contest) -> Iterator[tuple[int, str, pd.Data
         elif learner == "SGD" and both_sgd:
             yield 0 if constants == "adaptive" else len(BUILT_IN), f"SGD, {constants}", own
         else:
-            yield BUILT_IN.index(learner), learner, own
+            yield BUILT_IN.index(learner), learner + ", uniform ties" * (learner == "Eluder-UCB"), own
 
 
 def burn_in_panel(ax: Axes, table: pd.DataFrame, s: Contest, of_actions: bool = False) -> None:

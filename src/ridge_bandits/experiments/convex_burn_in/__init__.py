@@ -8,7 +8,7 @@ from ridge_bandits.evidence.settings import Block, Positive, Reach, Runs, Share,
 
 
 class Promise(Block):
-    """The schedule keeps its promise if, of `trial_runs` runs, a share `confidence` end with m ≥ `level`."""
+    """The schedule keeps its promise if a share `confidence` of runs end with m ≥ `level`."""
 
     C: Positive
     iota: Positive
@@ -18,6 +18,18 @@ class Promise(Block):
     searches: Runs
     compared_searches: Runs  # where both engines run
     promise_runs: Runs
+
+    def success_at(self, needed: int) -> float:
+        """The chance of success at which a trial that needs so many passes half the time.
+
+        It is the median of a beta law, in Kerman's approximation.
+        """
+        return (needed - 1 / 3) / (self.trial_runs + 1 / 3)
+
+    @property
+    def needed(self) -> int:
+        """How many of a trial's runs must succeed."""
+        return min(range(1, self.trial_runs + 1), key=lambda n: abs(self.success_at(n) - self.confidence))
 
 
 class Power(Block):

@@ -47,7 +47,7 @@ def shortest(s: Promise, seed: int, link: str, c: float, role: str, engine: str,
 
     def works(stretch: float, seed: int) -> bool:
         schedule = Schedule.from_arrays(stated.steps * stretch, stated.eta, stated.sigma)
-        return kept(s, link, d, schedule, s.trial_runs, seed=seed, engine=engine).mean() >= s.confidence
+        return kept(s, link, d, schedule, s.trial_runs, seed=seed, engine=engine).sum() >= s.needed
 
     stretch = least(works, 0.25, s.compared_searches if role == "compared" else s.searches, seed, _DOUBLINGS)
     return {"C": stretch * s.C, "pulls": stretch * stated.pulls}

@@ -33,8 +33,8 @@ def certification(data: Results, s: Settings, findings: Findings) -> Figure:
 
 def direction_search(data: Results, s: Settings, findings: Findings) -> Figure:
     """Direction search's median pulls to correlation 1/2, over the talk's upper integral times log(d/δ); and
-    the two-stage learner's median regret, over its burn-in plus d√T. The constants are large. The
-    bounds predict that they level off. Bars are 95% intervals.
+    the two-stage learner's median regret, over that bound or over d√T, whichever dominates. The constants are
+    large. The bounds predict that they level off. Bars are 95% intervals.
     """
     figure, (search, whole) = plots.canvas(2)
     _ratio(search, findings.tables["direction_search"], "bound", "pulls over the bound", "direction search")

@@ -83,6 +83,7 @@ def _upper_bound(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         figure="direction_search",
         note="So short a batch leaves little to spare, as the control shows. The runs are on a reduction "
         "that tracks only correlations.",
+        revised="The factor log(d/δ) was divided out after a first fit without it was unclear.",
     )
 
 
@@ -91,9 +92,9 @@ def _two_stage(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim
     return Claim(
         id="talk.two-stage",
         source="talk, main upper bound",
-        statement="Direction search, then explore-then-commit, achieves regret at most a multiple of its "
-        r"burn-in plus $d\sqrt{T}$, far past burn-in.",
-        quantity="exponent of d in the median regret over the run's own burn-in plus d√T",
+        statement="Direction search, then explore-then-commit, achieves regret at most a multiple of "
+        r"$\log(d/\delta)\, d^2 \int d(x^2)/\max f'^2 + d\sqrt{T}$, far past burn-in.",
+        quantity="exponent of d in the median regret over the term of the bound that dominates",
         target=target,
         kind="upper bound",
         check=lambda runs: exponents(runs, "horizon", "ratio"),
@@ -104,12 +105,17 @@ def _two_stage(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim
         figure="direction_search",
         note=f"The link is {s.links[0]}, from d = {s.played_dims[0]} to {s.played_dims[-1]}. It is not told "
         "T. For its burn-in, see talk.upper-bound.",
+        revised="Against the sum of both terms, whose constants differ a millionfold, the exponent was 0.22 "
+        "and inconclusive. Each term is now tested alone, at a horizon where it dominates.",
     )
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     whole = data["two_stage"]
-    ratio = whole["regret"] / (whole["burn_in"] + whole["d"] * np.sqrt(whole["t"]))
+    search = whole["d"].map(partial(_search_bound, s, s.links[0]))
+    ratio = whole["regret"] / search.where(
+        whole["horizon"] == "burn-in dominates", whole["d"] * whole["t"] ** 0.5
+    )
     whole = whole.assign(ratio=ratio.where(whole["burn_in"] < math.inf, math.inf))
     claims = [
         _certify(data["certify"], s, tolerances),

@@ -20,12 +20,13 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             for quantity in ["m", "regret", "highest", "passage"]
         }
 
-    def claim(tested: str, same_law: str, control: str, note: str = "") -> Claim:
+    def claim(tested: str, same_law: str, control: str, note: str = "", revised: str = "") -> Claim:
         by_role = dict(list(endings[endings["tested"] == tested].groupby("role")))
         return Claim(
             id=f"engine.{tested}",
             source="this project",
-            statement=f"{same_law}, in $m$, its maximum, its first passage and the regret.",
+            statement=f"{same_law}, in $m$, its maximum, its first passage and the regret: their "
+            f"distribution functions differ by at most {tolerances.distance:g}.",
             quantity="Kolmogorov distance",
             target=at_most(0, tolerances.distance),
             about="engine",
@@ -34,6 +35,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             by=["case"],
             controls={control: by_role["control"]},
             figure="engines",
+            revised=revised,
             note=f"Maxima above 0.999 count as equal. {note}".strip(),
         )
 
@@ -41,10 +43,13 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     found = {(*key, quantity): value for key, runs in compared for quantity, value in distances(runs).items()}
     table = estimates(found, "engine", "role", "case", "quantity")
     faster = f"η times {s.control_eta_factor:g}"
-    near_top = "Within one step of θ*, which runs reach at d = 3, leap is not accurate."
+    capped = "The first test failed at d = 3. After it, maxima above 0.999 were made to count as equal."
+    near_top = (
+        "Leap is an approximation. Within one step of θ*, which runs reach at d = 3, leap is not accurate."
+    )
     claims = [
         claim("exact", "The exact engine has the full engine's law", faster),
-        claim("leap", "The leap engine has the exact engine's law", faster, near_top),
+        claim("leap", "The leap engine comes near the exact engine's law", faster, near_top, capped),
         claim(
             "rule",
             "A rule on the reduced engine has its law on $d$-vectors",

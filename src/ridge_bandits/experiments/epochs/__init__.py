@@ -7,6 +7,14 @@ from pydantic import Field
 from ridge_bandits.evidence.settings import Block, Dim, LinkText, Positive, Runs, Share, Sorted
 from ridge_bandits.sgd.named_schedules import WARM_GAP
 
+# Controls whose schedule is the lemma's at the least d and the largest ε, but scales wrongly from there.
+WRONG_POWERS = {
+    "η larger by √d": ("d", "c"),
+    "epochs shorter by √d": ("d", "C"),
+    "η larger by 1/√ε": ("ε", "c"),
+    "epochs shorter by 1/√ε": ("ε", "C"),
+}
+
 
 class Lemma(Block):
     """The constants that are judged at each d, and those that are mapped at the first of `dims`.
@@ -28,7 +36,7 @@ class Settings(Block):
     lemma_3_2: Lemma
     lemma_4_1: Lemma
     lemma_4_2: Lemma
-    epsilon: Annotated[Positive, Field(le=WARM_GAP)]
+    epsilon: Sorted[Annotated[Positive, Field(le=WARM_GAP)]]  # the exact engine takes only the largest
     iota: Positive
     runs: Runs
     mapped_runs: Runs

@@ -19,10 +19,10 @@ def figure2(data: Results, s: Settings, findings: Findings) -> Figure:
     ax.plot(first["t"], first["m"], color=plots.look(1)["color"], linewidth=0.8, label="one run")
     levels = {"$1 - ε/4$": 0.25, "$1 - ε/2$": 0.5, "$1 - ε$": 1, "$1 - 2ε$": 2}
     for name, multiple in levels.items():
-        plots.guide(ax, [0, end], 1 - multiple * s.epsilon, f"_{name}")
-    ax.set_yticks([1 - multiple * s.epsilon for multiple in levels.values()], list(levels))
+        plots.guide(ax, [0, end], 1 - multiple * s.epsilon[-1], f"_{name}")
+    ax.set_yticks([1 - multiple * s.epsilon[-1] for multiple in levels.values()], list(levels))
     ax.axvline(min(first["arrival"].iloc[0], end), color="0.5", linewidth=0.8, label="that run's $T_0$")
-    plots.finish(ax, "pulls since the epoch began", f"correlation $m$, for ε = {s.epsilon:g}", log="")
+    plots.finish(ax, "pulls since the epoch began", f"correlation $m$, for ε = {s.epsilon[-1]:g}", log="")
     ax.legend(loc="lower right", bbox_to_anchor=(1, 0.08))
     return figure
 

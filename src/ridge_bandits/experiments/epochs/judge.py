@@ -1,13 +1,14 @@
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import share
+from ridge_bandits.evidence.statistics import Estimate, share
 from ridge_bandits.evidence.sweeps import Sweep, engines_agree, estimates, split
-from ridge_bandits.experiments.epochs import Settings, Tolerances
+from ridge_bandits.experiments.epochs import WRONG_POWERS, Settings, Tolerances
 from ridge_bandits.sgd.named_schedules import named_schedule
 
 _STATEMENTS = {
@@ -31,10 +32,21 @@ def _first_epoch_terms(s: Settings) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _shares_kept(name: str, runs: pd.DataFrame) -> dict[str, Estimate]:
+    return {
+        f"{engine}, d = {d}"
+        + f", ε = {epsilon:g}" * name.startswith("3")
+        + f", k = {k:g}" * (name == "4.2"): (share(own["kept"]))
+        for (engine, d, epsilon, k), own in split(runs, ["engine", "d", "epsilon", "k"]).items()
+    }
+
+
 def _claim(rows: pd.DataFrame, s: Settings, tolerances: Tolerances, name: str) -> Claim:
     lemma, by_role = s.lemmas()[name], split(rows, "role")
-    gaps = Sweep(by_role["stated"].query("d == d.min()"), "gap", "k", np.mean)
+    stated = by_role["stated"]
+    gaps = Sweep(stated.query("d == d.min() and epsilon == epsilon.max()"), "gap", "k", np.mean)
     compared = {"the epochs' final gaps": gaps} if lemma.leap_dims else {}
+    epsilons = f", and ε from {s.epsilon[0]:g} to {s.epsilon[-1]:g}" * name.startswith("3")
     return Claim(
         id=f"lem{name}.epoch",
         source=f"paper, Lemma {name}",
@@ -42,15 +54,16 @@ def _claim(rows: pd.DataFrame, s: Settings, tolerances: Tolerances, name: str) -
         quantity="share of runs that keep the promise",
         target=at_least(tolerances.share_of_runs),
         kind="upper bound",
-        check=lambda runs: {
-            f"k = {k}" * (name == "4.2"): share(own["kept"]) for k, own in split(runs, "k").items()
-        },
-        runs=by_role["stated"],
-        by=["engine", "d"],
-        controls={f"η times {s.control_eta_factor:g}": by_role["control"]},
+        check=partial(_shares_kept, name),
+        runs=stated,
+        controls={f"η times {s.control_eta_factor:g}": by_role["control"]}
+        | {role: by_role[role] for role in WRONG_POWERS if role in by_role},
         engines_agree=engines_agree(compared, tolerances.engines_agree),
         figure="figure2" if name == "3.1" else "constants_map",
-        note=f"The link is {lemma.link}, with c = {lemma.c:g}, C = {lemma.C:g} and ι = {s.iota:g}.",
+        note=f"The link is {lemma.link}. The same c = {lemma.c:g}, C = {lemma.C:g} and ι = {s.iota:g} serve "
+        f"every d from {stated['d'].min()} to {stated['d'].max():,}{epsilons}.",
+        revised="The first test stopped at d = 40 and had one ε, so a rate that ignored d passed too."
+        * (name != "4.2"),
     )
 
 

@@ -16,8 +16,10 @@ class Settings(Block):
     level: Share
     sigma: Share
     runs: Runs
+    interactive_dims: Range[Dim]
 
 
 class Tolerances(Block):
     exponent: ExponentTolerance
     fit_from: Dim
+    engines_agree: Share

@@ -5,8 +5,8 @@ import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, interval
-from ridge_bandits.evidence.sweeps import Sweep, at_best, split, sweeps, tabulate
+from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.evidence.sweeps import Sweep, at_best, engines_agree, split, sweeps, tabulate
 from ridge_bandits.experiments.isotropic_sgd import Settings, Tolerances
 from ridge_bandits.problem import sphere
 
@@ -19,11 +19,15 @@ def _inverse_linear_term(p: int, d: int) -> float:
     return float(weights @ x ** (p + 1)) ** -2 / d
 
 
-def _extra_exponent(runs: pd.DataFrame, cost: Callable[[int, int], float] = _inverse_linear_term) -> Estimate:
-    """Of the time over cost(p, d): on the power, less on x."""
-    curves = sweeps(runs, "p", "pulls")
-    linear, power = (curves[p].growth(over=partial(cost, p)) for p in sorted(curves))
-    return interval(power - linear)
+def _predicted(actions: str, p: int, d: int) -> float:
+    return float(d) ** max(p, 2) if actions == "adaptive" else d * _inverse_linear_term(p, d)
+
+
+def _leftover(runs: pd.DataFrame, law: Callable[[str, int, int], float] = _predicted) -> dict[str, Estimate]:
+    return {
+        f"actions {actions}": sweep.exponent(over=partial(law, actions, runs["p"].iloc[0]))
+        for actions, sweep in sweeps(runs, "actions", "pulls").items()
+    }
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -39,7 +43,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     }
     least_t = f"the least T at which half of the runs have m_T ≥ {s.level:g}"
     needed, extra = at_least(s.p + 1, tolerances.exponent), near(0, tolerances.exponent)
-    raw = partial(_extra_exponent, cost=lambda p, d: 1)
+    adaptive = data["adaptive"].assign(actions="adaptive")
+    both = [worlds["uniform"].assign(engine="exact"), adaptive[adaptive["d"].isin(s.interactive_dims)]]
     claims = [
         Claim(
             id="rem5.2.noninteractive",
@@ -57,27 +62,43 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             figure="isotropic_sgd",
             note="This is equation (1) with uniform unit actions, from m = 1/√d. Setting σ = 1 in equation "
             "(2) would freeze θ, as f'(0) = 0.",
+            revised="The first control did not separate from the real runs, and was replaced. The time was "
+            "then changed from a first passage, which rewards jumping about, to the time spent below the "
+            "level.",
         ),
         Claim(
             id="sec5.information-exponent",
             source="paper, Section 5 and Remark 5.2",
-            statement=f"Both $x$ and $x^{s.p}$ have information exponent 1. Yet on uniform unit actions, "
-            "SGD's time on each follows the inverse of the loss's linear term, which is of order $d^{-p}$.",
-            quantity=f"exponent of d in the least T times that term: on x^{s.p}, less on x",
+            statement=f"Both $x$ and $x^{s.p}$ have information exponent 1, yet SGD's times on them differ. "
+            "On uniform unit actions it takes $d$ over the loss's linear term, which is of order $d^{-p}$. "
+            f"With interaction it takes $d^2$ and $d^{s.p}$.",
+            quantity="exponent of d in the time over that prediction",
             target=extra,
             kind="slow",
-            check=_extra_exponent,
-            runs=worlds["uniform"],
+            check=_leftover,
+            runs=pd.concat(both),
+            by=["p"],
             controls={"actions of norm √d, where the information exponent applies": worlds["of norm √d"]},
-            rivals=neighbours(extra) | {"equal information exponents mean equal times": raw},
+            rivals=neighbours(extra)
+            | {
+                "equal information exponents mean equal times": partial(_leftover, law=lambda _, p, d: d**2),
+                "the inverse of the term, with no factor d": partial(
+                    _leftover, law=lambda _, p, d: _inverse_linear_term(p, d)
+                ),
+            },
+            engines_agree=engines_agree(sweeps(adaptive, "p", "pulls"), tolerances.engines_agree),
             provided=bracketed,
             figure="isotropic_sgd",
-            note="Each link has its best constant learning rate at each d. The exponents of the times "
-            f"themselves differ by {raw(worlds['uniform'])}, which tends to {s.p - 1}; in the control, by "
-            f"{raw(worlds['of norm √d'])}. That every monotone link has information exponent 1 is algebra.",
+            note="On uniform actions, each link has its best constant learning rate at each d. The "
+            "interactive learner is adaptive SGD. That every monotone link has information exponent 1 is "
+            "algebra.",
+            revised="The first test compared the two links' raw exponents, which differed by 1.85 and not 2. "
+            "The second divided by the term, but left out the factor d and judged only the links' "
+            "difference.",
         ),
     ]
     tables = {
+        "interactive_sgd": tabulate(sweeps(both[1], "p", "pulls"), "p"),
         "isotropic_sgd": tabulate(sweeps(best, _CURVE, "pulls"), *_CURVE).merge(
             best[[*_CURVE, "d", "rate"]].drop_duplicates()
         ),

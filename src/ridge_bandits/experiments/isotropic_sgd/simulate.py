@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ridge_bandits._support import Array
-from ridge_bandits.engines.simulation import trace
+from ridge_bandits.engines.simulation import first_passage, trace
 from ridge_bandits.evidence.points import Point
+from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.isotropic_sgd import Settings
 
 _GROUP = 32  # runs that give one time
@@ -21,11 +22,20 @@ def plan(s: Settings) -> Iterator[Point]:
     for rate in s.other_rates:
         for d in s.dims:
             yield Point(half_arrive, actions="uniform", p=1, rate=rate, d=d)
-        # The controls are cheap enough to go further, where luck plays less part.
-        for d in sorted({s.dims[-1], *(2 * d for d in s.dims)}):
+        for d in [s.dims[0] * 2, s.dims[-1]]:
             yield Point(half_arrive, actions="interactive", p=s.p, rate=rate, d=d)
         for p, d in product([1, s.p], [s.dims[-1], 4 * s.dims[-1]]):
             yield Point(half_arrive, actions="of norm √d", p=p, rate=rate, d=d)
+    for p, overlap in {1: 256, s.p: round(2 ** (15 / s.p))}.items():
+        for at in Reach(exact=[overlap], leap=[overlap, *s.interactive_dims]).pairs():
+            yield Point(adaptive, p=p, **at)
+
+
+def adaptive(s: Settings, seed: int, p: int, engine: str, d: int) -> dict[str, Any]:
+    runs, horizon = 128 if d in s.interactive_dims else 1024, 30.0 * d ** max(p, 2)
+    return {
+        "pulls": first_passage(s.level, f"x^{p}", d, runs=runs, seed=seed, engine=engine, horizon=horizon)
+    }
 
 
 def _horizon(s: Settings, actions: str, p: int, d: int) -> float:

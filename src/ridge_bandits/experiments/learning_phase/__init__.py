@@ -16,6 +16,8 @@ class Settings(Block):
     links: Some[LinkText]
     dims: Reach
     runs: Runs
+    fisher_dims: Reach
+    fisher_runs: Runs  # at the least d. They fall as 1/d, as the gap then varies less
     exact_horizon: Pulls
     leap_horizon: Pulls
 
@@ -24,4 +26,5 @@ class Tolerances(Block):
     exponent_in_t: ExponentTolerance
     exponent_in_d: ExponentTolerance
     fit_from_t: Pulls
+    fisher: Share
     engines_agree: Share

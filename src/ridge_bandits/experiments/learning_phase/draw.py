@@ -33,3 +33,16 @@ def learning_regret(data: Results, s: Settings, findings: Findings) -> Figure:
     most 95% intervals are smaller than their markers.
     """
     return _rates(s, findings, "regret", "regret", [(0.5, "slope 1/2"), (1, "slope 1")])
+
+
+def fisher_limit(data: Results, s: Settings, findings: Findings) -> Figure:
+    """The mean of t·(1 - m) at the best learning rate, over the Fisher limit, with 95% intervals. Hollow
+    markers are from the leap engine.
+    """
+    figure, (ax,) = plots.canvas(aspect=0.55)
+    plots.curves(ax, findings.tables["fisher_limit"], "link")
+    plots.guide(ax, s.fisher_dims.leap, 1, "the limit")
+    ax.set_ylim(0.8, 1.2)
+    plots.finish(ax, "dimension $d$", "$t(1 - m)$ over the limit", log="x")
+    plots.legend_below(figure)
+    return figure

@@ -6,8 +6,8 @@ import pandas as pd
 
 from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, sweeps, tabulate
+from ridge_bandits.evidence.statistics import Estimate, estimate, exponent, interval, resample
+from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
 from ridge_bandits.experiments.learning_phase import Settings, Tolerances
 
 
@@ -26,6 +26,31 @@ def _wherever_counted(fit: Callable[..., Estimate], value: str, runs: pd.DataFra
         f"regret at the {at}" * (value == "regret"): fit(rows, value)
         for at, rows in runs.groupby("regret_at")
     }
+
+
+def _fisher(rows: pd.DataFrame, tolerances: Tolerances) -> Claim:
+    best = rows[rows["rate"] == 1]
+    return Claim(
+        id="thm1.3.fisher",
+        source="this project",
+        statement=r"At the best learning rate, $t(1 - m_t)$ reaches the Fisher limit "
+        r"$(d-1)^2/(2\sigma^2 f'(c)^2)$, constant included.",
+        quantity="mean of t(1 - m) over the limit",
+        target=near(1, tolerances.fisher),
+        check=lambda runs: {
+            f"{engine}, d = {d}": estimate(own["ratio"])
+            for (engine, d), own in split(runs, ["engine", "d"]).items()
+        },
+        runs=best,
+        by=["link"],
+        controls={"twice that rate": rows[rows["rate"] == 2]},
+        rivals={"d for d - 1": lambda runs: estimate(runs["ratio"] * (1 - 1 / runs["d"]) ** 2)},
+        engines_agree=engines_agree(
+            sweeps(best, "link", "ratio", statistic=np.mean), tolerances.engines_agree
+        ),
+        figure="fisher_limit",
+        note="The rate is η = (d - 1)/(σ² f'(c)² (t + t₀)), with σ² = 0.1. The paper states only the order.",
+    )
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -68,4 +93,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         along_t, along_d = played[played["d"] == s.dims.leap[0]], played[played["t"] == s.leap_horizon]
         tables[f"{goal}_in_t"] = tabulate(sweeps(along_t, "link", value, x="t", statistic=np.mean), "link")
         tables[f"{goal}_in_d"] = tabulate(sweeps(along_d, "link", value, statistic=np.mean), "link")
-    return Findings(claims, tables)
+    ratios = sweeps(data["fisher"].query("rate == 1"), "link", "ratio", statistic=np.mean)
+    return Findings(
+        [*claims, _fisher(data["fisher"], tolerances)], tables | {"fisher_limit": tabulate(ratios, "link")}
+    )

@@ -9,17 +9,17 @@ from ridge_bandits.problem.links import as_link
 
 
 def polynomial(data: Results, s: Settings, findings: Findings) -> Figure:
-    """The exponent of d in burn-in, against the link's power, with 95% intervals. SGD's (hollow) are from the
-    leap engine; a factor log d is divided out at p = 2, and for the power method.
+    """Left: adaptive SGD's mean regret over d√T on sign(x)·|x|^p, at the T where that is largest. It is level
+    if there is no extra term. Points are from the leap engine. Right: the least batch with which the power
+    method makes progress, over its predicted order. Bars are 95% intervals.
     """
-    figure, (ax,) = plots.canvas(aspect=0.6)
-    table = findings.tables["polynomial_exponents"]
-    plots.curves(
-        ax, table.assign(engine=np.where(table["learner"] == "adaptive SGD", "leap", "play")), "learner", "p"
-    )
-    p = np.array([table["p"].min(), 2, table["p"].max()])
-    plots.guide(ax, p, np.maximum(p, 2), "max($p$, 2)")
-    plots.finish(ax, "power $p$", "exponent of $d$", log="")
+    figure, (regret, method) = plots.canvas(2)
+    plots.curves(regret, findings.tables["polynomial_regret"], "p", name="$p$ = {:g}")
+    plots.finish(regret, "dimension $d$", r"largest regret ÷ $d\sqrt{T}$", "adaptive SGD")
+    table = findings.tables["power_method"]
+    table = table.assign(order=table["d"].astype(float) ** table["p"] * np.log(table["d"]))
+    plots.curves(method, table, "p", over=lambda rows: rows["order"], name="$p$ = {:g}")
+    plots.finish(method, "dimension $d$", r"least batch ÷ $d^p \log d$", "the noisy power method")
     return figure
 
 

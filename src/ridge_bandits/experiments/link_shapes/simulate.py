@@ -4,7 +4,10 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from ridge_bandits.engines.simulation import first_passage
+import numpy as np
+import pandas as pd
+
+from ridge_bandits.engines.simulation import first_passage, simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.link_shapes import Settings
@@ -13,7 +16,7 @@ from ridge_bandits.learners.power_method import PowerMethod
 from ridge_bandits.theory.talk import upper_integral
 
 _ITERATIONS = 10
-_CONTROL_POWER = 2.5
+_CONTROL_POWER = 3.0
 _HORIZON = 30  # times the talk's upper integral, after which a run is censored
 
 
@@ -47,9 +50,13 @@ def _adaptive_sgd(link: str, d: int, runs: int, cost: float = 0, **options: Any)
     return {"pulls": first_passage(0.5, link, d, "adaptive", runs, m1="random", horizon=horizon, **options)}
 
 
-def on_a_power(s: Settings, seed: int, p: float, engine: str, d: int) -> dict[str, Any]:
-    runs = s.runs if d in s.sgd_dims else s.compared_runs
-    return _adaptive_sgd(f"sign(x)*|x|^{p}", d, runs, seed=seed, engine=engine)
+def on_a_power(s: Settings, seed: int, p: float, engine: str, d: int) -> pd.DataFrame:
+    """Regret at every half decade, until far past burn-in; or until 10·d² where engines are compared."""
+    last = 1e4 * float(d) ** max(p, 2) if d in s.sgd_dims else 10.0 * d**2
+    times = (d**2 * 10 ** np.arange(-1, math.log10(last / d**2) + 0.01, 0.5)).round()
+    options: dict[str, Any] = {"seed": seed, "engine": engine, "horizon": times[-1], "points": times}
+    runs = simulate(f"sign(x)*|x|^{p}", d, runs=s.runs, m1="random", **options)
+    return runs.astype({"t": float}).query("t > 0")
 
 
 def on_a_flat_stretch(

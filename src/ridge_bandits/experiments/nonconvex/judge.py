@@ -1,12 +1,17 @@
-from functools import partial
+import pandas as pd
 
-from ridge_bandits.evidence.claims import Claim, Findings
+from ridge_bandits.evidence.claims import Claim, Findings, at_most, neighbours
 from ridge_bandits.evidence.points import Results
-from ridge_bandits.evidence.sweeps import Sweep, engines_agree, split, sweeps, tabulate
+from ridge_bandits.evidence.statistics import Estimate
+from ridge_bandits.evidence.sweeps import Sweep, at_best, engines_agree, split, sweeps, tabulate
 from ridge_bandits.evidence.targets import Target
-from ridge_bandits.experiments.nonconvex import Settings, Tolerances
+from ridge_bandits.experiments.nonconvex import SHAPES, Settings, Tolerances
 from ridge_bandits.theory import paper
 from ridge_bandits.theory.talk import upper_integral
+
+
+def _in_flatness(runs: pd.DataFrame) -> Estimate:
+    return Sweep(runs, "pulls", "flatness").exponent()
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
@@ -14,37 +19,59 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     by_schedule = split(rows[rows["d"] == s.d], "schedule")
     curves = {name: Sweep(runs, "pulls", "flatness") for name, runs in by_schedule.items()}
     agree = engines_agree(sweeps(rows[rows["d"] == s.exact_d], "schedule", "pulls"), tolerances.engines_agree)
-    claim = partial(
-        Claim,
-        quantity="exponent of 1/slope of the plateau in the median burn-in",
-        target=Target(0),
-        check=lambda runs: Sweep(runs, "pulls", "flatness").exponent(),
-        engines_agree=agree,
-        kind="open",
-        answers={"yes, the plateau costs nothing": 0, "no, it pays the paper's integral": 2},
-        figure="nonconvex",
-    )
+    crossings = data["crossing"].assign(flatness=1 / data["crossing"]["plateau"])
+    crossings = at_best(crossings, ["shape", "schedule", "plateau"])
+    worlds, target = split(crossings, ["shape", "schedule"]), at_most(0, tolerances.exponent)
     claims = [
-        claim(
+        Claim(
             id="sec5.nonconvex",
             source="paper, Section 5",
             statement=r"On a link with a plateau, does SGD with $\sigma^2 = \gamma_0$ match the talk's "
             "bound, which ignores the plateau?",
+            quantity="exponent of 1/slope of the plateau in the median burn-in",
+            target=Target(0),
+            kind="open",
+            answers={"yes, the plateau costs nothing": 0, "no, it pays the paper's integral": 2},
+            check=_in_flatness,
             runs=by_schedule["σ² = γ₀"],
-            note="The talk's bound has exponent 0, and the paper's integral has 2.",
+            engines_agree=agree,
+            figure="nonconvex",
+            note="The talk's bound has exponent 0, and the paper's integral has 2. This link is steep at 0, "
+            "so a fixed σ near 1 avoids the plateau: the best fixed σ crosses it with exponent "
+            f"{_in_flatness(worlds[SHAPES[0], 'fixed σ'])}.",
         ),
-        claim(
+        Claim(
             id="sec5.nonconvex-adaptive",
             source="paper, Section 5",
-            statement=r"Does SGD match the talk's bound on a link with a plateau, once $\sigma$ follows an "
-            "estimate of $m$ made from the rewards?",
-            runs=by_schedule["adaptive"],
-            note="The adaptive schedule can widen σ until its actions fall on the steep part below the "
-            "plateau.",
+            statement=r"On a link that is steep only in a window away from 0, SGD crosses the plateau above "
+            r"the window as the talk's bound does, once $\sigma$ follows an estimate of $m$ made from the "
+            r"rewards.",
+            quantity=f"exponent of 1/slope of the plateau in the median time from m = {s.window_end:g} to "
+            f"{s.level:g}",
+            target=target,
+            kind="upper bound",
+            check=_in_flatness,
+            runs=worlds[SHAPES[1], "adaptive"],
+            controls={"the best fixed σ, with η told the true m": worlds[SHAPES[1], "fixed σ"]},
+            rivals=neighbours(target),
+            engines_agree=agree,
+            figure="nonconvex",
+            note="To stay on the steep part, σ must widen as m grows. Below the window every learner pays "
+            "for the plateau, so that time is left out.",
+            revised="The first link was steep at 0, where a fixed σ near 1 does as well. It gave the "
+            "exponent 0.00, which said nothing about adapting σ.",
         ),
     ]
     table = tabulate(curves, "schedule")
     links = [s.link_with(1 / flatness) for flatness in table["flatness"]]
     table["paper_integral"] = [paper.burn_in_integral(link, s.d, s.level) for link in links]
     table["talk_integral"] = [upper_integral(link, s.d, s.level) for link in links]
-    return Findings(claims, {"nonconvex": table})
+    return Findings(
+        claims,
+        {
+            "nonconvex": table,
+            "plateau_crossing": tabulate(
+                sweeps(crossings, ["shape", "schedule"], "pulls", x="flatness"), "shape", "schedule"
+            ),
+        },
+    )

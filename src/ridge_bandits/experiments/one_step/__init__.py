@@ -23,6 +23,8 @@ class Settings(Block):
     dims: Range[Dim]
     sigmas: Sorted[Share]
     correlations: Sorted[Share]
+    small_sigmas: Range[Share]
+    small_sines: Range[Share]  # √(1 - m²)
     noises: Some[Literal[ADDITIVE]]  # type: ignore[valid-type]
     eta: Positive
     batches: Runs

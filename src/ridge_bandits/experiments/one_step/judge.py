@@ -9,7 +9,7 @@ from ridge_bandits._support import Array
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, estimate, exponent, interval, resample
-from ridge_bandits.evidence.sweeps import estimates, split
+from ridge_bandits.evidence.sweeps import estimates, split, sweeps, tabulate
 from ridge_bandits.experiments.one_step import Settings, Tolerances
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.theory import paper
@@ -35,7 +35,6 @@ def _ratios(rows: pd.DataFrame, s: Settings) -> pd.DataFrame:
     return rows.assign(
         identity=rows["drift"] / paper.drift(link, d, m, sigma, s.eta),
         c_dr=rows["drift"] / (k * sigma * (1 - m**2) / d * max(slopes)) if applies else math.nan,
-        C_se=rows["psi1"] / (k * math.sqrt((1 - m**2) / d)),
     )
 
 
@@ -77,32 +76,51 @@ def _drift_claims(rows: pd.DataFrame, tolerances: Tolerances) -> list[Claim]:
     ]
 
 
-def _psi1_exponent(runs: pd.DataFrame) -> Estimate:
-    """Of d, averaged over σ and m."""
-    by_d = {d: _cells(cells, cells["psi1"]) for d, cells in split(runs, "d").items()}
-    return interval(exponent(list(by_d), list(by_d.values())).mean(axis=0))
+def _over_k(rows: pd.DataFrame, s: Settings) -> pd.DataFrame:
+    """The norm over the lemma's K_t, with C_se left out."""
+    gains = [_gain(row.link, row.sigma, s.eta) for row in rows.itertuples()]
+    return rows.assign(C_se=rows["psi1"] / (gains * np.sqrt((1 - rows["m"] ** 2) / rows["d"])))
 
 
-def _subexponential(rows: pd.DataFrame, tolerances: Tolerances) -> Claim:
-    constants, target = _cells(rows, rows["C_se"]), near(-0.5, tolerances.exponent)
+def _leftover_exponents(runs: pd.DataFrame) -> dict[str, Estimate]:
+    """That of d is averaged over σ and m."""
+    found = {}
+    for variable, rows in split(runs, "variable").items():
+        by_size = {size: _cells(cells, cells["C_se"]) for size, cells in split(rows, "size").items()}
+        found[f"in {variable}"] = interval(exponent(list(by_size), list(by_size.values())).mean(axis=0))
+    return found
+
+
+def _subexponential(rows: pd.DataFrame, limits: pd.DataFrame, tolerances: Tolerances) -> Claim:
+    in_d = rows[rows["d"] >= tolerances.fit_from].assign(variable="d", size=lambda own: own["d"])
+    everywhere = pd.concat([rows, limits], ignore_index=True)
+    constants, target = _cells(everywhere, everywhere["C_se"]), near(0, tolerances.exponent)
     spread = interval(constants.max(axis=0) / constants.min(axis=0))
     return _claim(
         id="lem2.2.subexponential",
         source="paper, Lemma 2.2",
         statement=r"The $\Psi_1$ norm of the martingale difference scales as "
         r"$\eta\sigma f'(c)\sqrt{(1-m^2)/d}$.",
-        quantity="exponent of d in the norm",
+        quantity="exponents of d, σ and √(1 - m²) in the norm over that formula",
         target=target,
-        check=_psi1_exponent,
-        runs=rows[rows["d"] >= tolerances.fit_from],
+        check=_leftover_exponents,
+        runs=pd.concat([in_d, limits], ignore_index=True),
         by=["link"],
-        rivals=neighbours(target, 0.25),
+        figure="step_noise",
+        revised="At first only the exponent of d was fitted, so σ² in place of σ passed too.",
+        rivals=neighbours(target, 0.25)
+        | {
+            "σ² for σ": lambda runs: _leftover_exponents(runs.eval("C_se = C_se / sigma")),
+            "1 - m² for its root": lambda runs: _leftover_exponents(
+                runs.eval("C_se = C_se / (1 - m**2)**0.5")
+            ),
+        },
         provided={
             f"over every link, d, σ and m, C_se varies by a factor {spread}": (
                 spread.high <= tolerances.spread_of_psi1
             )
         },
-        note=f"The fit starts at d = {tolerances.fit_from}. "
+        note=f"The fit in d starts at d = {tolerances.fit_from}. "
         f"The largest C_se is {interval(constants.max(axis=0))}.",
     )
 
@@ -133,7 +151,8 @@ def _normalisation(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> C
 
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
-    rows = pd.concat(_ratios(cell, s) for cell in split(data["steps"], _CELL).values())
+    rows = pd.concat(_ratios(cell, s) for cell in split(_over_k(data["steps"], s), _CELL).values())
+    limits = _over_k(data["near_a_limit"], s)
     losses = pd.concat(
         runs.assign(C_nm=runs["loss"] / (_gain(*key) ** 2 * -np.log(runs["delta"])))
         for key, runs in split(data["normalising"], ["link", "sigma", "eta"]).items()
@@ -150,7 +169,10 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         "one_step_means_by_noise": rows.groupby("noise", sort=False)[["identity", "c_dr", "C_se"]]
         .mean()
         .reset_index(),
+        "step_noise": tabulate(
+            sweeps(limits, ["variable", "link"], "C_se", x="size", statistic=np.mean), "variable", "link"
+        ),
         "normalisation_constants": estimates(largest, "delta", "eta"),
     }
-    claims = [*_drift_claims(rows, tolerances), _subexponential(rows, tolerances)]
+    claims = [*_drift_claims(rows, tolerances), _subexponential(rows, limits, tolerances)]
     return Findings([*claims, _normalisation(losses, s, tolerances)], tables)

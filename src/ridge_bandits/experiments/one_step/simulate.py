@@ -14,6 +14,9 @@ from ridge_bandits.experiments.one_step import Settings
 def plan(s: Settings) -> Iterator[Point]:
     for link, d, sigma, m in product(s.links, s.dims, s.sigmas, s.correlations):
         yield Point(steps, link=link, d=d, sigma=sigma, m=m)
+    for link in s.links:
+        for variable, values in {"σ": s.small_sigmas, "√(1 - m²)": s.small_sines}.items():
+            yield from (Point(near_a_limit, link=link, variable=variable, size=size) for size in values)
     for link, sigma, eta in product(s.links, s.sigmas, s.normalising_etas):
         yield Point(normalising, link=link, sigma=sigma, eta=eta)
 
@@ -42,6 +45,14 @@ def steps(s: Settings, seed: int, link: str, d: int, sigma: float, m: float) -> 
         columns = {"noise": noise, "drift": drift.mean(axis=1), "psi1": _psi1_norm(half - m - drift.mean())}
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables)
+
+
+def near_a_limit(s: Settings, seed: int, link: str, variable: str, size: float) -> pd.DataFrame:
+    """As σ → 0 or m → 1, with the other held at its middle value."""
+    sigma, m = s.sigmas[0], s.correlations[len(s.correlations) // 2]
+    sigma, m = (size, m) if variable == "σ" else (sigma, math.sqrt(1 - size**2))
+    d = s.dims[len(s.dims) // 2]
+    return steps(s, seed, link, d, sigma, m).assign(d=d, sigma=sigma, m=m)
 
 
 def normalising(s: Settings, seed: int, link: str, sigma: float, eta: float) -> pd.DataFrame:

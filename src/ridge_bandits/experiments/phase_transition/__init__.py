@@ -14,6 +14,8 @@ class Settings(Block):
     ball_dims: Range[Dim]
     runs: Runs
     ball_runs: Runs
+    untold_dims: Range[Dim]
+    untold_runs: Runs
 
 
 class Tolerances(Block):

@@ -26,14 +26,20 @@ def phase_transition(data: Results, s: Settings, findings: Findings) -> Figure:
 
 
 def unit_ball(data: Results, s: Settings, findings: Findings) -> Figure:
-    """Mean regret for each norm of θ* (grey), and the worst over norms with its 95% interval, from the leap
-    engine. Each grey curve has two elbows, but their envelope has one.
+    """Left: SGD that is told the norm of θ*, on the leap engine. Its mean regret at each norm (grey) has two
+    elbows, but the worst over norms has one. Right: link-free SGD, which is not told the norm, at the worst
+    norm and over the talk's bound. Bars are 95% intervals.
     """
-    figure, (ax,) = plots.canvas(aspect=0.7)
+    figure, (ax, untold) = plots.canvas(2)
     for reward, rows in findings.tables["unit_ball_by_norm"].groupby("reward"):
         ax.plot(rows["t"], rows["value"], color="0.75", linewidth=0.7, label=f"_best reward {reward:g}")
     worst = findings.tables["unit_ball_worst"]
     plots.points(ax, worst, "t", label="worst over the norm")
     plots.power_guide(ax, worst, 0.5, "slope 1/2", "t")
     plots.finish(ax, "horizon $T$", "regret", f"$f = x^{s.p}$, $d$ = {s.ball_dims[-1]}")
+    table = findings.tables["unit_ball_untold"]
+    table = table.assign(cost=table["d"].astype(float) ** s.p).eval("late = t / cost")
+    plots.curves(untold, table, "d", "late", lambda rows: np.sqrt(rows["cost"] * rows["t"]), "$d$ = {}")
+    untold.set_ylim(bottom=0)
+    plots.finish(untold, f"$T / d^{s.p}$", f"regret ÷ $\\sqrt{{d^{s.p} T}}$", "not told the norm", log="x")
     return figure

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from ridge_bandits._support import Array
-from ridge_bandits.evidence.claims import Claim, Findings, near, neighbours
+from ridge_bandits.evidence.claims import Claim, Findings, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample
 from ridge_bandits.evidence.sweeps import engines_agree, estimates, split, sweeps
@@ -62,6 +62,38 @@ def _one_elbow(p: int, runs: pd.DataFrame) -> dict[str, Estimate]:
     return {name: interval(error) for name, error in errors.items()}
 
 
+def _within_the_bound(p: int, runs: pd.DataFrame) -> dict[str, Estimate]:
+    """At T = 100·d^p, √(d^p·T) is a multiple of d^p."""
+    curves = _by_d(runs)
+    errors = {f"d = {d:.0f}: T, less 1/2": curve.slope(0, np.inf) - 0.5 for d, curve in curves.items()}
+    errors[f"d at T = 100 d^p, less {p}"] = (
+        exponent(list(curves), [c.regret[-1] for c in curves.values()]) - p
+    )
+    return {name: interval(error) for name, error in errors.items()}
+
+
+def _untold(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
+    by_role, target = split(rows, "role"), at_most(0, tolerances.exponent)
+    return Claim(
+        id="talk.unit-ball",
+        source="talk, sphere against ball",
+        statement=r"With $\theta^\star$ in the ball, and not told its norm, link-free SGD achieves regret at "
+        f"most a multiple of $\\sqrt{{d^{s.p} T}}$ on $x^{s.p}$, at the worst norm.",
+        quantity="exponents of T and of d in mean regret, less their predictions",
+        target=target,
+        kind="upper bound",
+        check=partial(_within_the_bound, s.p),
+        runs=by_role["real"],
+        controls={"σ never narrows": by_role["control"]},
+        rivals=neighbours(target),
+        figure="unit_ball",
+        note=f"It runs from d = {s.untold_dims[0]} to {s.untold_dims[-1]}, with T from 10 to 100 times "
+        f"d^{s.p}. There its term d√T is still as large as the bound, so this cannot show that the bound is "
+        "reached. For that, see talk.unit-ball-told.",
+        revised="The first learner was told the norm, which the talk's is not.",
+    )
+
+
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     sphere, ball = split(data["on_the_sphere"], "link"), split(data["in_the_ball"], "role")
     overlap, target = (
@@ -89,7 +121,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note="It starts uniformly. This is the upper half of the talk's minimax claim.",
         ),
         claim(
-            id="talk.unit-ball",
+            id="talk.unit-ball-told",
             source="talk, sphere against ball",
             statement=r"With $\theta^\star$ in the ball, and told its norm, adaptive SGD achieves regret "
             f"$\\sqrt{{d^{s.p} T}}$ on $x^{s.p}$ at the worst norm: one elbow, not two.",
@@ -97,8 +129,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             runs=ball["real"],
             controls={"θ* on the sphere": ball["control"]},
             figure="unit_ball",
-            note="The talk's minimax bound is for a learner that is not told the norm, which we do not have.",
+            note="The talk's minimax bound is for a learner that is not told the norm: see talk.unit-ball.",
         ),
+        _untold(data["norm_untold"], s, tolerances),
     ]
     largest = ball["real"].query("d == d.max()")
     tables = {
@@ -110,5 +143,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             _Curve(rows).table(reward=reward) for reward, rows in split(largest, "reward").items()
         ),
         "unit_ball_worst": _Curve(largest).table(),
+        "unit_ball_untold": pd.concat(
+            curve.table(d=int(d)).assign(engine="exact")
+            for d, curve in _by_d(data["norm_untold"].query("role == 'real'")).items()
+        ),
     }
     return Findings(claims, tables)

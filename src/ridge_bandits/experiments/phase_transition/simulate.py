@@ -1,6 +1,7 @@
 import math
 from collections.abc import Iterator
 from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from ridge_bandits._support import Array
 from ridge_bandits.engines.simulation import simulate
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.experiments.phase_transition import Settings
+from ridge_bandits.rules.link_free import LinkFreeSGD
 
 
 def plan(s: Settings) -> Iterator[Point]:
@@ -20,6 +22,20 @@ def plan(s: Settings) -> Iterator[Point]:
             yield Point(in_the_ball, role="real", engine="leap", d=d, reward=0.5**halvings)
     for engine, reward in product(["exact", "leap"], [1.0, 0.25]):
         yield Point(overlap, engine=engine, reward=reward)
+    for role, dims in {"real": s.untold_dims, "control": [s.untold_dims[0], 2 * s.untold_dims[0]]}.items():
+        for d, halvings in product(dims, range(6)):
+            yield Point(norm_untold, role=role, d=d, reward=0.5**halvings)
+
+
+def norm_untold(s: Settings, seed: int, role: str, d: int, reward: float) -> pd.DataFrame:
+    """Link-free SGD, which is told only d. The control never narrows its σ."""
+    rule = LinkFreeSGD(widening=1e100) if role == "control" else LinkFreeSGD()
+    times = (float(d) ** s.p * np.geomspace(10, 100, 3)).round()
+    options: dict[str, Any] = {"m1": "random", "seed": seed, "horizon": times[-1], "points": times}
+    runs = s.untold_runs * (4 if d < s.untold_dims[-1] else 1)
+    return (
+        simulate(f"{reward}*x^{s.p}", d, runs=runs, rule=rule, **options).astype({"t": float}).query("t > 0")
+    )
 
 
 def _regret(

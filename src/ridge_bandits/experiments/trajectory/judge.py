@@ -12,7 +12,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         id="fig1.trajectory",
         source="paper, Figure 1",
         statement="With one constant learning rate, SGD on $x^3$ at $d = 20$ passes through burn-in and "
-        "then learns.",
+        f"then learns, within {s.horizon:,.0f} pulls.",
         quantity=f"share of runs that end with m ≥ {tolerances.final_m:g}",
         target=at_least(tolerances.share_of_runs),
         kind="upper bound",
@@ -21,7 +21,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         controls={f"η times {s.control_eta_factor:g}": control[["point", "final_m"]]},
         figure="figure1",
         note="As in the paper, σ switches on the true correlation. The paper does not say how runs start; "
-        "ours start at 1/√d.",
+        "ours start at 1/√d. The horizon and the bar are our choice too, and they matter: at half that "
+        f"horizon, {(published['halfway_m'] >= tolerances.final_m).mean():.0%} of runs pass.",
     )
     switches = {part: estimate(published["switch"], quantile(part)) for part in (0.1, 0.5, 0.9)}
     return Findings([claim], {"figure1_pulls_to_switch": estimates(switches, "quantile")})

@@ -43,7 +43,7 @@ def outcomes(s: Settings, seed: int, eta: float) -> dict[str, Any]:
         seed=seed,
         engine="exact",
         horizon=s.horizon,
-        points=2,
+        points=[s.horizon / 2],
         levels=[s.switch_at],
     )
-    return {"final_m": runs.m[:, -1], "switch": runs.passage[:, 0]}
+    return {"final_m": runs.m[:, -1], "halfway_m": runs.m[:, 1], "switch": runs.passage[:, 0]}

@@ -72,10 +72,11 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             quantity=f"exponent of d in the median time to {s.level:g}, over the integral",
             engines_agree=agree,
             note=f"{fastest} On x² it pays a factor log d that the bound does not have. On a link that is "
-            "neither odd nor even, f must be read as in talk.lower-bound.",
+            "neither odd nor even, f must be read as in talk.lower-bound; the published version states this "
+            "bound only for odd and even links (Theorem 2).",
         ),
         claim(
-            sgd,
+            pd.concat([sgd, uniform.assign(engine="exact")]),
             "curve",
             id="talk.lower-bound",
             source="talk, formal lower bound",
@@ -89,7 +90,10 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
                 )
             },
             note=f"{fastest} {constants} The theorem leaves c open, so this tests how the curve scales. As "
-            "ε₁ has a factor log(1/δ), the curve is early by a large constant.",
+            "ε₁ has a factor log(1/δ), the curve is early by a large constant. This reading is Theorem 8 of "
+            "the published version. It changes the curve only on a link that is neither odd nor even, so one "
+            "case is x below 0 and x³ above. There the learner plays uniform actions.",
+            revised="At first only x² and x³ were fitted, where this reading changes nothing.",
         ),
         claim(
             uniform,

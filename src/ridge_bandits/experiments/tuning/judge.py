@@ -57,6 +57,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         kind="upper bound",
         check=success,
         figure="tuning",
+        revised=f"The bar was lowered by {tolerances.share_of_runs:g} after a first run, to leave room for "
+        "sampling error.",
     )
     claims = [
         succeeds(

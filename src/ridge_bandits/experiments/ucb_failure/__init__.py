@@ -1,4 +1,4 @@
-"""Eluder-UCB, and least squares on uniform actions, need d^(p+1) pulls where SGD needs d^p."""
+"""Eluder-UCB with a uniform or adversarial tie-break, and least squares, take d^(p+1) pulls on x^p."""
 
 from typing import Annotated, Self
 
@@ -37,6 +37,7 @@ class Sweep(Block):
     widths: Range[Positive]
     rates: Sorted[Positive]
     runs: Runs
+    furthest_d: Dim  # for the widest set alone
 
 
 class Race(Block):

@@ -27,7 +27,8 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
     return Claim(
         id="talk.ucb-crossover",
         source="talk and paper together",
-        statement="The paper's own SGD schedule burns in before UCB at its least valid width, on "
+        statement="The paper's own SGD schedule burns in before UCB with a uniform tie-break, at its "
+        "least valid width, on "
         + " and ".join(f"$x^{race.p}$ at $d = {race.d}$" for race in s.run_races)
         + ".",
         quantity="SGD's median burn-in over UCB's, both measured on the actions",
@@ -50,7 +51,10 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         figure="ucb_failure",
         note=f"UCB races at width {' and '.join(f'{race.width:g}' for race in s.run_races)}. "
         "A width that is too narrow to be valid is faster than any valid one. "
-        f"SGD has Lemma 4.2's schedule with c = {s.rate:g}, and pays for its initial test.",
+        f"SGD has Lemma 4.2's schedule with c = {s.rate:g}, and pays for its initial test. "
+        "With a greedy tie-break UCB is far faster than this schedule: see talk.ucb-greedy.",
+        revised="The race's width was narrowed from 1 to 0.8, which is harder for SGD, once 1 proved nearly "
+        "valid. SGD's c was chosen after a sweep of four values, and lies at its edge.",
     )
 
 

@@ -43,7 +43,8 @@ def neutral(data: Results, s: Settings, tolerances: Tolerances, power: Power) ->
     return Claim(
         id=f"talk.ucb-p{p}",
         source="talk, lower bound for Eluder-UCB",
-        statement=f"For $f = x^{p}$, the actions of Eluder-UCB turn good only after a multiple of "
+        statement=f"For $f = x^{p}$, when its ties go to a uniform point, the actions of Eluder-UCB turn "
+        "good only after a multiple of "
         f"$d/\\mu$ pulls, where $\\mu = \\mathrm{{E}} f(X)^2$. At large $d$ that grows as $d^{p + 1}$.",
         quantity="exponent of d in the actions' median burn-in over d/μ",
         target=target,
@@ -54,10 +55,13 @@ def neutral(data: Results, s: Settings, tolerances: Tolerances, power: Power) ->
         rivals=neighbours(target),
         provided=width.best_valid(data, s, tolerances, p),
         figure="ucb_scaling",
-        note="The talk proves this for an adversarial tie-break; the neutral one is our extension. "
+        note="The talk proves this for one tie-break, which an adversary chooses (Theorem 4 of the published "
+        "version). The uniform one is our extension. For a faster one, see talk.ucb-greedy. "
         f"From d = {power.fit_from} to {power.dims[-1]} the raw exponent is {raw}. "
         f"Once the set binds, {own:.0%} of the actions checked were in their epoch's set, and {live:.0%} in "
         "the set with every earlier pull counted.",
+        revised="Burn-in was first measured on the estimate, and is now measured on the actions and divided "
+        "by d/μ. The grid of widths was moved after a width of 2 held θ* in only 87% of runs at d = 64.",
     )
 
 
@@ -70,7 +74,7 @@ def tie_break(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         r"multiple of $d/f(1/\sqrt{d})^2$ pulls, on $x^p$.",
         quantity="exponent of d in the median stall over d/f(1/√d)²",
         target=target,
-        kind="slow",
+        kind="illustration",
         check=_over_the_stated_stall,
         runs=by_role["real"],
         by=["p"],
@@ -78,7 +82,10 @@ def tie_break(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         rivals=neighbours(target),
         figure="ucb_scaling",
         note="The adversary plays uniform points orthogonal to θ*, for as long as the set holds them. "
-        "A run whose actions do not then burn in is censored.",
+        "So the stall follows from the construction, and this is no test. A run whose actions do not then "
+        "burn in is censored.",
+        revised="A stronger adversary, which leaned on the fit, gave an erratic exponent of 4.69 on x³. We "
+        "went back to uniform orthogonal points.",
     )
 
 
@@ -86,7 +93,7 @@ def noninteractive(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
     target = at_least(0, tolerances.exponent)
     return Claim(
         id="talk.noninteractive",
-        source="talk; paper, Section 1.1",
+        source="paper, Section 1.1; published Theorem 11",
         statement=r"Least squares on uniform actions, like any non-interactive learner, needs a multiple of "
         r"$d/\mu$ pulls on $x^p$, which grows as $d^{p+1}$.",
         quantity="exponent of d in the estimate's median burn-in over d/μ",

@@ -17,11 +17,12 @@ from ridge_bandits.learners.hard_settings import adversarial_stall
 from ridge_bandits.learners.least_squares import LeastSquares
 from ridge_bandits.learners.play import burn_in, games
 from ridge_bandits.learners.ucb import EluderUCB
-from ridge_bandits.problem.links import as_link
+from ridge_bandits.problem.links import Link, as_link
 from ridge_bandits.sgd.named_schedules import named_schedule
 
 _ALL_RUNS_UP_TO = 64  # beyond this d a run costs more and varies less, so runs fall as 1/d
 _ADAPTIVE_HORIZON = 16  # times the other learners', over d
+_NOISE_POWER = {"quiet": -1, "loud sweep": 1}  # in these worlds, noise² is d to this power
 _SGD_HORIZON = 8  # times its schedule's length
 
 
@@ -48,8 +49,10 @@ def _ucb_points(s: Settings, power: Power) -> Iterator[Point]:
         yield Point(ucb, role="quiet", p=power.p, d=d, width=s.width)
     for d, width in product(s.sweep.dims, s.sweep.widths):
         yield Point(ucb, role="sweep", p=power.p, d=d, width=width)
+    if s.sweep.furthest_d > s.sweep.dims[-1]:
+        yield Point(ucb, role="sweep", p=power.p, d=s.sweep.furthest_d, width=s.sweep.widths[-1])
     for d, width in product([s.sweep.dims[0], s.sweep.dims[-1]], [s.sweep.widths[0], s.sweep.widths[-1]]):
-        for role in ["quiet sweep", "eager sweep"]:
+        for role in ["loud sweep", "eager sweep"]:
             yield Point(ucb, role=role, p=power.p, d=d, width=width)
     for d in s.drawn_dims(power):
         yield Point(ucb, role="headline", p=power.p, d=d, width=s.narrower_width)
@@ -75,7 +78,7 @@ def _horizon(s: Settings, p: int, d: int, role: str = "real", width: float | Non
     horizon = next(power.horizon for power in s.powers if power.p == p) * (width or s.width) / s.width
     if role == "linear race":
         return math.ceil(horizon * 16 * d**2)
-    return math.ceil(horizon * d ** (p if role.startswith("quiet") else p + 1))
+    return math.ceil(horizon * d ** (p + 1 + _NOISE_POWER.get(role, 0)))
 
 
 def _eager(width: float, ucb: EluderUCB) -> Array:
@@ -89,8 +92,8 @@ def _thinned(s: Settings, runs: int, d: int) -> int:
 
 
 def _ucb_games(s: Settings, role: str, p: int, d: int, width: float, runs: int, seed: int) -> Iterator[Any]:
-    """In the quiet world noise² is 1/d, and β shrinks with it. That should take a factor d off burn-in."""
-    noise = d**-0.5 if role.startswith("quiet") else 1.0
+    """β is a multiple of noise², and burn-in should be too."""
+    noise = d ** (_NOISE_POWER.get(role, 0) / 2)
     tie_break = partial(_eager, s.sweep.widths[0]) if role == "eager sweep" else None
     factory = partial(EluderUCB, width=width, noise=noise, tie_break=tie_break)
     return games(factory, _link(role, p), d, runs, seed, noise=noise)
@@ -125,16 +128,21 @@ def adaptive_sgd(s: Settings, seed: int, p: int, d: int) -> dict[str, Any]:
 
 
 def paper_sgd(s: Settings, seed: int, role: str, p: int, d: int, rate: float, engine: str) -> dict[str, Any]:
+    return papers_burn_in(as_link(_link(role, p)), d, rate, s.level, s.sgd_runs, seed, engine)
+
+
+def papers_burn_in(
+    link: Link, d: int, rate: float, level: float, count: int, seed: int, engine: str
+) -> dict[str, Any]:
     """From a uniform start, as UCB: Corollary 1.7's initial test, then Lemma 4.2's schedule with c = rate."""
-    link = as_link(_link(role, p))
     schedule = named_schedule("lemma4.2", link, d, c=rate)
     horizon = _SGD_HORIZON * schedule.pulls
     times = np.append(fine_times(horizon), schedule.pulls)
     test, runs = tested_then_traced(
-        link, d, schedule, s.sgd_runs, seed, engine=engine, horizon=horizon, points=times
+        link, d, schedule, count, seed, engine=engine, horizon=horizon, points=times
     )
     return {
-        "pulls": of_actions(runs, link, d, s.level, test.pulls),
+        "pulls": of_actions(runs, link, d, level, test.pulls),
         "test_pulls": test.pulls,
-        "on_schedule": runs.m[:, np.searchsorted(runs.t, schedule.pulls)] >= s.level,
+        "on_schedule": runs.m[:, np.searchsorted(runs.t, schedule.pulls)] >= level,
     }

@@ -67,6 +67,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             controls={"a set of width β = d³, not 4d": by_role["control"]},
             note=f"The link is {s.links[0]}, and d runs from {s.dims[0]} to {s.dims[-1]}. The learner knows "
             f"that θ* has correlation at least {s.ucb_cap:g} with its start.",
+            revised="The small config's range of d was widened after one seed in 20 left this row "
+            "inconclusive.",
         ),
     ]
     first = split(by_growth[0.5], "link")[s.links[0]]
