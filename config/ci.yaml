@@ -104,16 +104,15 @@ population_loss:
 nonconvex: {plateau_slopes: [0.01, 0.3], runs: 512}
 
 isotropic_sgd:
-  dims: [16, 48]
+  dims: [16, 160]
   rates: [0.4, 0.85, 1.8]
-  runs: 640
 
 phase_transition:
   dims: [2^16, 2^24]
   exact_d: 20
   ball_dims: [256, 2^14]
   ball_runs: 96
-  untold_dims: [5, 24]
+  untold_dims: [10, 32]
 
 direction_search:
   links: [x^3, "min(x, 0.3) + 0.01 max(x - 0.3, 0)"]

@@ -324,13 +324,13 @@ nonconvex:
 
 isotropic_sgd:
   p: 3
-  dims: [16, 40, 96]
+  dims: [16, 50, 160]
   rates: [0.4, 0.7, 1, 1.8]  # η·d, for x^p on uniform actions
   other_rates: [0.002, 0.005, 0.009, 0.02, 0.1, 0.25, 0.6, 1.5, 2.5, 6]
   horizon: 0.14  # times d^(p+1); later runs are censored
   level: 0.5
   sigma: 0.7  # of the interactive control
-  runs: 256  # at the largest d
+  runs: 128  # at the largest d
   interactive_dims: [1024, 2^13, 2^16]  # for adaptive SGD, on the leap engine
   tolerances:
     exponent: 0.25  # halfway to the rivals, the exponent ± 1/2
@@ -352,7 +352,7 @@ phase_transition:
   ball_dims: [256, 2048, 2^14]
   runs: 256
   ball_runs: 64
-  untold_dims: [5, 16, 50]  # for link-free SGD, which cannot leap
+  untold_dims: [10, 24, 56]  # for link-free SGD, which cannot leap
   untold_runs: 32
   tolerances:
     exponent: 0.1  # a fifth of the way to the next phase's exponent

@@ -47,7 +47,7 @@ burn_in_integral:
   dims: {exact: [16, 24], leap: [16, 24, 256, 4096, 2^16, 2^20]}
 
 isotropic_sgd:
-  dims: [16, 40, 96, 160]
+  runs: 512
 
 stalls:
   arms_dims: [12, 16, 24, 32, 48]

@@ -29,11 +29,10 @@ claims["verdict"].value_counts()
 
 # %% [markdown]
 # Each row has a prediction, a measurement with its 95% interval, and a negative control that the same check
-# had
-# to refuse. These rows are not simply supported:
+# had to refuse. These rows are not simply supported:
 
 # %%
-claims[claims["verdict"] != "supported"].drop(columns="statement")
+claims[claims["verdict"] != "supported"].drop(columns=["statement", "revised"])
 
 
 # %%
@@ -66,7 +65,13 @@ show("convex_burn_in", "thm1.6.convex")
 # ## With a uniform tie-break, UCB pays another factor of $d$
 
 # %%
-show("ucb_failure", "talk.ucb-")
+show("ucb_failure", "talk.ucb-p")
+
+# %% [markdown]
+# ## Other tie-breaks are much faster
+
+# %%
+show("tie_breaks", "talk.ucb-greedy")
 
 # %% [markdown]
 # ## After burn-in, regret is $d\sqrt T$

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binom
 
 from ridge_bandits.evidence import wording
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, near, neighbours
@@ -12,6 +13,7 @@ from ridge_bandits.evidence.search import least
 from ridge_bandits.evidence.statistics import Estimate, estimate, median, share
 from ridge_bandits.evidence.sweeps import Sweep, crossing, engines_agree
 from ridge_bandits.experiments.comparison.judge import contest_tables
+from ridge_bandits.experiments.convex_burn_in import Promise
 from ridge_bandits.report.gate import UnexpectedVerdict, require_expected
 
 INSIDE, ACROSS, OUTSIDE = (3, 2.95, 3.05), (3.05, 2.95, 3.15), (4, 3.9, 4.1)
@@ -197,3 +199,11 @@ def test_the_comparison_does_not_say_that_a_learner_which_stops_arriving_beats_u
     ).assign(link="x", constants="published", engine="play", note="")
     fits = contest_tables(rows, SimpleNamespace(horizons=[]))["comparison_exponents"]
     assert set(fits.query("learner == 'stalls'")["crossing"]) == {"censored"}
+
+
+@pytest.mark.parametrize(("trial_runs", "success"), [(10, 0.93), (16, 0.9), (100, 0.9)])
+def test_a_search_ends_at_the_chance_of_success_that_it_states(trial_runs, success):
+    promise = Promise.model_construct(trial_runs=trial_runs, confidence=0.9)
+    stated = promise.success_at(promise.needed)
+    assert binom.sf(promise.needed - 1, trial_runs, stated) == pytest.approx(0.5, abs=0.01)
+    assert stated == pytest.approx(success, abs=0.01)

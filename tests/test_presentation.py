@@ -128,7 +128,7 @@ def test_the_report_gets_every_discrepancy():
     page = Path(__file__).parents[1] / "docs" / "discrepancies.md"
     tables = discrepancies(page)
     assert sum(len(rows) + 1 for rows in tables.values()) == page.read_text().count("\n| ")
-    assert tables["What the experiments show"][-1]["the reading that holds"].endswith("|f(ε)| and |f(-ε)|")
+    assert "|f(ε)| and |f(-ε)|" in tables["Errors that the experiments show"][-1]["the reading that holds"]
 
 
 def test_an_interval_stays_with_its_own_estimate():

@@ -158,3 +158,72 @@ def test_the_adversary_plays_orthogonal_points_of_the_set_until_none_is_left():
     assert stall == pytest.approx(ucb.beta / mean_square("x^3", d - 1), rel=0.25)
     ((bandit, ucb),) = games(wide, "x^3", d, 1, seed=0)
     assert adversarial_stall(bandit, ucb, 1.05 * stall) == np.inf
+
+
+class PlainGreedy(rb.Learner):
+    """One pull at a time, and SciPy's fit to the whole history after each."""
+
+    def __init__(self, link, d, seed):
+        super().__init__(link, d, seed)
+        self.actions, self.rewards = [], []
+
+    def choose(self):
+        return self.theta, 1
+
+    def learn(self, action, pulls, reward):
+        self.actions.append(action)
+        self.rewards.append(reward)
+        actions, rewards = np.array(self.actions), np.array(self.rewards)
+        nudged = self.theta + 0.01 * self.rng.standard_normal(self.d)
+        fit = optimize.least_squares(
+            lambda v: (actions @ v / np.linalg.norm(v)) ** 3 - rewards, nudged, ftol=1e-3
+        )
+        self.theta = fit.x / np.linalg.norm(fit.x)
+
+
+@pytest.mark.slow
+def test_the_greedy_tie_break_burns_in_about_when_a_plain_one_does():
+    plain, ours = (
+        np.median(rb.burn_in(learner, "x^3", 10, 2500, runs, seed=0, measure="actions"))
+        for learner, runs in [(PlainGreedy, 25), (partial(rb.EluderUCB, tie_break="greedy"), 200)]
+    )
+    assert 0.5 < ours / plain < 2
+
+
+@pytest.mark.parametrize("link", ["x^3", "x^2"])
+@pytest.mark.parametrize("tie_break", ["greedy", "sampled"])
+def test_a_tie_break_that_follows_the_fit_plays_points_of_the_live_set_and_learns(link, tie_break):
+    ((bandit, ucb),) = games(partial(rb.EluderUCB, tie_break=tie_break, width=1), link, 8, 1, seed=0)
+    actions, pulls, gaps = np.empty((0, 8)), [], []
+    for _, n, _, action in bandit.rounds(ucb, 1e6):
+        gaps.append((ucb.link(actions @ action) - ucb.link(actions @ ucb.estimate)) ** 2 @ pulls)
+        actions, pulls = np.vstack([actions, action]), [*pulls, n]
+    assert max(gaps) <= 1.02 * ucb.beta
+    assert (max(gaps) == 0) == (tie_break == "greedy")
+    assert bandit.correlation(ucb) > 0.98
+
+
+def test_the_sampled_fit_scatters_as_the_posterior_does():
+    """On the linear link, after 10,000 pulls along each axis, a coordinate has deviation noise/100."""
+    ucb = rb.EluderUCB("x", 4, seed=0, start=np.eye(4)[0], noise=2, tie_break="sampled", width=100)
+    for axis in np.eye(4):
+        ucb.history.add(axis, 1e4, axis[0])
+    assert np.std([ucb.plan()[0, 1:] for _ in range(400)]) == pytest.approx(0.02, rel=0.1)
+
+
+@pytest.mark.parametrize("tie_break", ["uniform", "greedy", "sampled"])
+def test_a_named_tie_break_is_saved_without_a_pickle(tie_break, tmp_path):
+    drive(learner := rb.EluderUCB("x^3", D, seed=0, noise=1, tie_break=tie_break, batch_factor=2), 40)
+    learner.save(tmp_path / "ucb.npz")
+    assert np.array_equal(
+        drive(rb.EluderUCB.load(tmp_path / "ucb.npz", allow_pickle=False), 20), drive(learner, 20)
+    )
+
+
+def test_the_default_tie_break_is_uniform_and_an_unknown_one_is_refused():
+    played = [
+        drive(rb.EluderUCB("x^3", D, seed=0, noise=1, **given), 60) for given in ({}, {"tie_break": None})
+    ]
+    assert np.array_equal(*played)
+    with pytest.raises(ValueError, match="'uniform', 'greedy', 'sampled'"):
+        rb.EluderUCB("x^3", D, tie_break="gredy")

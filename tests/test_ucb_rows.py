@@ -21,7 +21,7 @@ def censored_rows(folder, horizon=None):
     """Few runs would leave any row unclear, so only those that fail because no run arrives count."""
     block = copy.deepcopy(CI.settings("ucb_failure"))
     block |= {"runs": 2, "least_runs": 2, "tie_break_runs": 2, "baseline_runs": 6, "sgd_runs": 8}
-    block["sweep"] |= {"runs": 2, "dims": [16, 32]}
+    block["sweep"] |= {"runs": 2, "dims": [16, 32], "furthest_d": 32}
     block["headline_dims"] = {p: [24, 40] for p in block["headline_dims"]}
     block["races"][0]["d"] = 64
     for power in block["powers"]:

@@ -54,7 +54,8 @@ def test_a_run_leaves_its_ledger_and_touches_no_committed_figure(project, finish
     folder = project.folder / "results" / "first run"
     claims = pd.read_csv(folder / "claims.csv")
     assert (
-        ", ".join(claims.columns) == "id, source, statement, predicted, measured, low, high, verdict, control"
+        ", ".join(claims.columns)
+        == "id, source, statement, predicted, measured, low, high, verdict, control, revised"
     )
     assert set(zip(claims["verdict"], claims["control"], strict=True)) == {("supported", "rejected")}
     assert claims["measured"].between(claims["low"], claims["high"]).all()
@@ -114,6 +115,9 @@ def test_the_report_in_a_browser_with_no_network(project, finished, size):
         page.goto(report.as_uri())
         assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
         assert page.get_by_text("What held.").bounding_box()["y"] < height
+        assert page.get_by_text("changed after its data were seen").count() == sum(
+            pd.read_csv(report.with_name("claims.csv"))["revised"].notna()
+        )
         assert page.locator("math").first.bounding_box()["width"] > 0
         assert not re.search(r"[$^]|Piecewise|\binf\b|\de\+\d", page.inner_text("body"))
 

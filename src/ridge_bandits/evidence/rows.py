@@ -62,7 +62,9 @@ class Row(Wording):
 
     @property
     def worst(self) -> Estimate:
-        """The case that the ledger shows."""
+        """The case that the ledger shows. For an open question, that is the largest."""
+        if self.kind == "open":
+            return max(self.measured.values())
         return least_favourable(self.target, self.measured)
 
     @property

@@ -29,11 +29,10 @@ def _accepted(target: Target) -> str:
 
 def answer(row: Row) -> str:
     """What an open question's runs showed."""
-    found = row.worst
     near = [
         text
         for text, value in row.answers.items()
-        if max(abs(end - value) for end in found) <= LOOSEST_EXPONENT
+        if max(abs(end - value) for found in row.measured.values() for end in found) <= LOOSEST_EXPONENT
     ]
     if len(near) == 1:
         return near[0]
@@ -42,7 +41,8 @@ def answer(row: Row) -> str:
 
 
 def finding(row: Row) -> str:
-    cases = f" in the least favourable of {len(row.measured)} cases" * (len(row.measured) > 1)
+    which = "largest" if row.kind == "open" else "least favourable"
+    cases = f" in the {which} of {len(row.measured)} cases" * (len(row.measured) > 1)
     article = "" if row.quantity.startswith(("the ", "SGD")) else "the "
     sentences = [f"We measured {article}{row.quantity}.", f"It came to {with_interval(row.worst)}{cases}."]
     if row.kind == "open":

@@ -24,7 +24,9 @@ def publish(experiments: Iterable[str], ledger_file: str, figures: Iterable[str]
     page = [
         "# The default run\n\nThe workflow writes this folder. "
         "`results/report.html` says what each number measures.\n",
-        markdown(ledger.drop(columns="statement")),
+        markdown(ledger.drop(columns=["statement", "revised"])),
+        "## Tests that were changed after their data were seen\n",
+        markdown(ledger[["id", "revised"]].dropna()),
         "## Every statement of the sources\n",
         markdown(coverage(dict(zip(ledger["id"], ledger["verdict"], strict=True)))),
     ]

@@ -14,7 +14,7 @@ from ridge_bandits.report.coverage import STATEMENTS
 from ridge_bandits.report.discrepancies import discrepancies
 from ridge_bandits.report.pages import render
 
-_HEADLINES = ["convex_burn_in", "ucb_failure"]
+_HEADLINES = ["convex_burn_in", "tie_breaks"]
 
 
 def _links(parameters: dict[str, Any]) -> list[str]:

@@ -20,9 +20,12 @@ _MARKDOWN = {character: "\\" + character for character in "\\`*|[]$"} | {"<": "&
 
 
 def ledger(claims: Iterable[Row]) -> pd.DataFrame:
-    rows = [(c.id, c.source, c.statement, c.target.predicted, *c.worst, c.verdict, c.control) for c in claims]
+    rows = [
+        (c.id, c.source, c.statement, c.target.predicted, *c.worst, c.verdict, c.control, c.revised)
+        for c in claims
+    ]
     columns = ["id", "source", "statement", "predicted", "measured", "low", "high", "verdict", "control"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "revised"])
 
 
 def markdown_text(cell: Cell) -> str:
@@ -50,7 +53,7 @@ def write_tables(verdict_files: Iterable[str], ledger_file: str, folder: str) ->
     findings = [Findings.load(file) for file in verdict_files]
     claims = ledger(claim for found in findings for claim in found.claims)
     write_csv(claims, ledger_file)
-    write_table(claims.drop(columns="statement"), folder, "claims")
+    write_table(claims.drop(columns=["statement", "revised"]), folder, "claims")
     write_table(coverage(dict(zip(claims["id"], claims["verdict"], strict=True))), folder, "coverage")
     for found in findings:
         for name, table in found.tables.items():

@@ -92,9 +92,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note="On uniform actions, each link has its best constant learning rate at each d. The "
             "interactive learner is adaptive SGD. That every monotone link has information exponent 1 is "
             "algebra.",
-            revised="The first test compared the two links' raw exponents, which differed by 1.85 and not 2. "
-            "The second divided by the term, but left out the factor d and judged only the links' "
-            "difference.",
+            revised="The first test judged only the difference between the links, and left out the factor d. "
+            "This one was inconclusive up to d = 48, where 0.23 was left over, so its range was widened.",
         ),
     ]
     tables = {

@@ -12,7 +12,7 @@ from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.isotropic_sgd import Settings
 
 _GROUP = 32  # runs that give one time
-_MOST_RUNS = 3  # times `runs`, where they are cheap
+_MOST_RUNS = 8  # times `runs`, where they are cheap
 _INTERACTIVE_RUNS = 96
 
 

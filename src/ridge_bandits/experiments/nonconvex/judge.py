@@ -20,7 +20,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     curves = {name: Sweep(runs, "pulls", "flatness") for name, runs in by_schedule.items()}
     agree = engines_agree(sweeps(rows[rows["d"] == s.exact_d], "schedule", "pulls"), tolerances.engines_agree)
     crossings = data["crossing"].assign(flatness=1 / data["crossing"]["plateau"])
-    crossings = at_best(crossings, ["shape", "schedule", "plateau"])
+    overlap = {"the window link": Sweep(crossings[crossings["d"] != s.d], "pulls")}
+    crossings = at_best(crossings[crossings["d"] == s.d], ["shape", "schedule", "plateau"])
     worlds, target = split(crossings, ["shape", "schedule"]), at_most(0, tolerances.exponent)
     claims = [
         Claim(
@@ -54,7 +55,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             runs=worlds[SHAPES[1], "adaptive"],
             controls={"the best fixed σ, with η told the true m": worlds[SHAPES[1], "fixed σ"]},
             rivals=neighbours(target),
-            engines_agree=agree,
+            engines_agree=engines_agree(overlap, tolerances.engines_agree),
             figure="nonconvex",
             note="To stay on the steep part, σ must widen as m grows. Below the window every learner pays "
             "for the plateau, so that time is left out.",

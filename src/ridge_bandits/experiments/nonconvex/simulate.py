@@ -13,7 +13,8 @@ from ridge_bandits.sgd.named_schedules import SIGMA
 from ridge_bandits.theory.paper import drift
 
 _FOR_EVER = 1e30  # steps, in a stage that ends when m reaches a level
-_CROSSING_RUNS = 32
+_CROSSING_RUNS = 32  # where the engines are not compared
+_WINDOW_OVERLAP = 2  # times `exact_d`, so that a run starts below the window
 
 
 def plan(s: Settings) -> Iterator[Point]:
@@ -36,6 +37,14 @@ def plan(s: Settings) -> Iterator[Point]:
                 engine="leap",
                 d=s.d,
             )
+    for engine in ["exact", "leap"]:
+        gentlest: dict[str, Any] = {
+            "shape": SHAPES[1],
+            "schedule": "adaptive",
+            "cosine": 0.0,
+            "plateau": s.plateau_slopes[-1],
+        }
+        yield Point(crossing, **gentlest, engine=engine, d=_WINDOW_OVERLAP * s.exact_d)
 
 
 def _best_rates(link: str, d: int, cosine: float, level: float) -> list[tuple[float, ...]]:
@@ -53,7 +62,8 @@ def crossing(
     link, horizon = s.link_with(plateau, shape), math.ceil(200 * (d / plateau) ** 2)
     stages = "adaptive" if schedule == "adaptive" else _best_rates(link, d, cosine, s.level)
     options: dict[str, Any] = {"seed": seed, "engine": engine, "horizon": horizon}
-    left, arrived = first_passage([s.window_end, s.level], link, d, stages, _CROSSING_RUNS, **options).T
+    runs = _CROSSING_RUNS if d == s.d else s.runs
+    left, arrived = first_passage([s.window_end, s.level], link, d, stages, runs, **options).T
     return {"pulls": arrived - np.minimum(left, horizon)}
 
 

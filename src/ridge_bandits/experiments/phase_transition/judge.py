@@ -90,7 +90,8 @@ def _untold(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
         note=f"It runs from d = {s.untold_dims[0]} to {s.untold_dims[-1]}, with T from 10 to 100 times "
         f"d^{s.p}. There its term d√T is still as large as the bound, so this cannot show that the bound is "
         "reached. For that, see talk.unit-ball-told.",
-        revised="The first learner was told the norm, which the talk's is not.",
+        revised="The first learner was told the norm, which the talk's is not. This one's least d was raised "
+        "from 5, where its regret is still nearly linear and the exponent of T was 0.64.",
     )
 
 

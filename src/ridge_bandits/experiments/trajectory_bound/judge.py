@@ -13,6 +13,7 @@ from ridge_bandits.theory.talk import lower_arrival, lower_integral
 
 Bound = Callable[[str, int], float]  # of the link and d
 _FIXED_POINT_STEPS = 6
+_CONTROLS = {"quiet": "noise of variance 1/d", "confined": "θ* in a known subspace of dimension 4·d^(1/4)"}
 
 
 def _ratios(runs: pd.DataFrame, bound: Bound) -> pd.Series:
@@ -47,7 +48,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             check=lambda runs: Sweep(runs.assign(ratio=_ratios(runs, bounds[bound])), "ratio").exponent(),
             runs=by_role["real"],
             by=["link"],
-            controls={"noise of variance 1/d": by_role["quiet"]},
+            controls={name: by_role[role] for role, name in _CONTROLS.items() if role in by_role},
             rivals=neighbours(target),
             figure="trajectory_bound",
             **wording,
@@ -76,7 +77,7 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "bound only for odd and even links (Theorem 2).",
         ),
         claim(
-            pd.concat([sgd, uniform.assign(engine="exact")]),
+            pd.concat([sgd, uniform.query("role != 'quiet'").assign(engine="exact")]),
             "curve",
             id="talk.lower-bound",
             source="talk, formal lower bound",
@@ -93,7 +94,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             "ε₁ has a factor log(1/δ), the curve is early by a large constant. This reading is Theorem 8 of "
             "the published version. It changes the curve only on a link that is neither odd nor even, so one "
             "case is x below 0 and x³ above. There the learner plays uniform actions.",
-            revised="At first only x² and x³ were fitted, where this reading changes nothing.",
+            revised="At first only x² and x³ were fitted, where this reading changes nothing. On the "
+            "lopsided link, quieter noise proved to be no control, as the curve is near d and so is a "
+            "noiseless learner.",
         ),
         claim(
             uniform,

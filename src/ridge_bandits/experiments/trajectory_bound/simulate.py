@@ -23,7 +23,11 @@ def plan(s: Settings) -> Iterator[Point]:
             yield Point(adaptive_sgd, link=link, role="real", **at)
         for d in s.dims.leap[-2:]:
             yield Point(adaptive_sgd, link=link, role="quiet", engine="leap", d=d)
-    for role, dims in {"real": s.lopsided_dims, "quiet": s.lopsided_dims[:2]}.items():
+    for role, dims in {
+        "real": s.lopsided_dims,
+        "quiet": s.lopsided_dims[:2],
+        "confined": s.lopsided_dims,
+    }.items():
         for d in dims:
             yield Point(uniform_actions, link=s.lopsided_link, role=role, d=d)
 
@@ -55,10 +59,13 @@ def first_moment(link: Link, d: int, batch: int, noise: Noise, rounds: int, runs
 
 
 def uniform_actions(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
-    """Batches are as long as still leaves noise, not the choice of actions, in charge."""
-    noise = Noise(scale=_noise(role, d))
+    """Batches are as long as still leaves noise, not the choice of actions, in charge.
+
+    In the confined world θ* is known to lie in a subspace, whose dimension grows as d^(1/4).
+    """
+    noise, runs = Noise(scale=_noise(role, d)), s.lopsided_runs
+    if role == "confined":
+        d, runs = round(4 * d**0.25), s.runs
     batch = math.ceil(d * noise.scale**2)
-    reached = (
-        first_moment(as_link(link), d, batch, noise, _LOPSIDED_ROUNDS * d, s.lopsided_runs, seed) >= s.level
-    )
+    reached = first_moment(as_link(link), d, batch, noise, _LOPSIDED_ROUNDS * d, runs, seed) >= s.level
     return {"pulls": np.where(reached.any(axis=0), batch * (reached.argmax(axis=0) + 1.0), math.inf)}
