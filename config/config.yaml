@@ -162,7 +162,7 @@ tie_breaks:
   other_runs: 6
   tolerances:
     exponent: 0.25  # halfway to the rival, the exponent + 1/2
-    greedy_would_settle: ""  # if that row is expected to be inconclusive, the scale that would decide it
+    greedy_would_settle: on x², some hundreds of runs at d = 256 and beyond  # so that row is expected to be inconclusive
 
 trap:
   link: &counterexample "Piecewise((0, x <= 0), (-x, x <= 1/3), (x - 2/3, True))"

@@ -22,7 +22,17 @@ from ridge_bandits.pipeline.simulating import simulate
 CI = run((Path(__file__).parents[1] / "config" / "ci.yaml").read_text())
 ELSEWHERE = {"ucb_failure", "comparison", "nonconvex"}  # the last two have no row that can pass
 NOT_ABOUT_A_LEARNER = ("engine.", "lem2.", "lemB.")
-SLOW_WHEN_DEAF = {"stalls": 3, "warm_start": 2, "direction_search": 4}  # runs; the others take 32
+SLOW_WHEN_DEAF = {
+    "stalls": 3,
+    "warm_start": 2,
+    "direction_search": 4,
+    "tie_breaks": 2,
+}  # runs; the others take 32
+SMALLER_WHEN_DEAF = {  # as every run goes on to its horizon
+    "tie_breaks": {"dims": [16, 24], "other_dims": [24, 48], "regret_times": [1e4, 1e5, 1e6]},
+    "isotropic_sgd": {"dims": [16, 48]},
+    "direction_search": {"played_dims": [32, 128]},
+}
 
 
 def rows(name, folder):
@@ -33,6 +43,7 @@ def rows(name, folder):
     }
     if name == "warm_start":  # a deaf UCB refits all the time
         block["ucb_horizons"] = [1e6, 1e7]
+    block |= SMALLER_WHEN_DEAF.get(name, {})
     simulate(name, block, 0, folder / "data.parquet")
     judge(name, CI.values[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
     return Findings.load(folder / "rows.json").claims
@@ -81,4 +92,5 @@ def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):
     deafen(resting=True)
     found = rows(name, tmp_path)
     assert all((row.about != "learner") == row.id.startswith(NOT_ABOUT_A_LEARNER) for row in found)
-    assert [row.explain() for row in found if row.about == "learner" and not fails_for_a_cause(row)] == []
+    judged = [row for row in found if row.about == "learner" and row.kind != "open"]
+    assert [row.explain() for row in judged if not fails_for_a_cause(row)] == []

@@ -83,7 +83,7 @@ STATEMENTS: dict[tuple[str, str], tuple[str, str]] = {
     ("talk", "Certification"): ("talk.certify", ""),
     ("talk", "Theorem, formal lower bound"): ("talk.lower-bound talk.lower-bound-printed", ""),
     ("talk", "Theorem, lower bound for Eluder-UCB"): (
-        "talk.ucb-tiebreak talk.ucb-p2 talk.ucb-p3 talk.ucb-crossover talk.ucb-ties talk.ucb-greedy-regret",
+        "talk.ucb-tiebreak talk.ucb-p2 talk.ucb-p3 talk.ucb-crossover",
         "It is about one tie-break. On the links that we try, the maximum over K changes a log.",
     ),
     ("talk", "Theorem, lower bound for the oracle model"): ("talk.oracle", "The wait holds by construction."),

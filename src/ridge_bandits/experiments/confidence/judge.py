@@ -42,7 +42,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         figure="confidence",
         note=f"The link is {s.link} at d = {s.d}, and a run fails if it ends with m < {s.level:g}. δ runs "
         f"from {s.deltas[-1]:g} to {s.deltas[0]:g}. Each length counts at the best of {len(s.cs)} values of "
-        "c/ι.",
+        "c/ι. "
+        "A δ that no length reaches counts as an infinite exponent. That is how the control fails, and how "
+        "growth beyond the bound would show.",
     )
     least = dict(zip(s.deltas, map(interval, _least_lengths(s, by_role["real"])), strict=True))
     return Findings([claim], {"confidence": estimates(least, "delta")})

@@ -105,8 +105,9 @@ def _two_stage(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim
         figure="direction_search",
         note=f"The link is {s.links[0]}, from d = {s.played_dims[0]} to {s.played_dims[-1]}. It is not told "
         "T. For its burn-in, see talk.upper-bound.",
-        revised="Against the sum of both terms, whose constants differ a millionfold, the exponent was 0.22 "
-        "and inconclusive. Each term is now tested alone, at a horizon where it dominates.",
+        revised="Against the sum of both terms the exponent was 0.22 and inconclusive, and a second test "
+        "divided by the run's own burn-in, which any burn-in passes. Each term is now tested alone, over a "
+        "wider range of d.",
     )
 
 

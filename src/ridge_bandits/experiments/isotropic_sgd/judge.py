@@ -63,8 +63,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note="This is equation (1) with uniform unit actions, from m = 1/√d. Setting σ = 1 in equation "
             "(2) would freeze θ, as f'(0) = 0.",
             revised="The first control did not separate from the real runs, and was replaced. The time was "
-            "then changed from a first passage, which rewards jumping about, to the time spent below the "
-            "level.",
+            "then changed from a first passage to the time spent below the level, and the range of d was "
+            "widened.",
         ),
         Claim(
             id="sec5.information-exponent",
@@ -92,8 +92,9 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note="On uniform actions, each link has its best constant learning rate at each d. The "
             "interactive learner is adaptive SGD. That every monotone link has information exponent 1 is "
             "algebra.",
-            revised="The first test judged only the difference between the links, and left out the factor d. "
-            "This one was inconclusive up to d = 48, where 0.23 was left over, so its range was widened.",
+            revised="The links' raw exponents first differed by 1.85, not 2, and a second test divided by "
+            "the term but judged only their difference. This third one was inconclusive up to d = 48, where "
+            "0.23 was left over, and its range was then widened.",
         ),
     ]
     tables = {

@@ -9,7 +9,8 @@ from ridge_bandits.experiments.link_free import Settings, Tolerances
 
 _BEYOND = (
     "This is a measurement, not a theorem. Theorem 10 of the talk's published version already proves burn-in "
-    "without the link, for another algorithm. New here are SGD, and the regret."
+    "without the link, for another algorithm and for continuous, strictly increasing links. "
+    "New here are SGD, and the regret."
 )
 
 
@@ -38,8 +39,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note=f"{_BEYOND} Runs start uniformly, with the same constants on every link and at every d. The "
             f"estimate must hold m ≥ {s.level:g}. The fits cover, link by link, d = {fitted}.",
             revised="On the link that is no power, a first fit from d = 32 to 256 gave the exponent 1.69, "
-            "outside the tolerance, and its range was then moved up. The horizon on x² was lengthened, and "
-            "the controls were moved to the fitted d.",
+            "outside the tolerance, and its range was then moved up. The horizon on x², the controls' d and "
+            "the rule's early wide σ were also set after first runs.",
         ),
         Claim(
             id="beyond.link-free-regret",

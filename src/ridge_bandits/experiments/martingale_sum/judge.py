@@ -53,7 +53,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
         note=f"V is fitted from 1 to {medians.max():.0f}. As printed, the bound needs C_mt = "
         f"{largest['as printed']}. The proofs use √V·log(T/δ), without the floor. That form needs "
         f"{largest['without the floor']}, however small V is.",
-        revised="At first only the constant was judged, at one d and one δ, and V^(1/3) passed too.",
+        revised="At first only the constant was judged, at one d and one δ, with a rival that was changed "
+        "once. V^(1/3) passed that test too.",
     )
     table = estimates(constants, "form", *keys).merge(rows.groupby(keys)["V"].median().reset_index())
     sizes = {

@@ -78,7 +78,8 @@ def _untold(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
         id="talk.unit-ball",
         source="talk, sphere against ball",
         statement=r"With $\theta^\star$ in the ball, and not told its norm, link-free SGD achieves regret at "
-        f"most a multiple of $\\sqrt{{d^{s.p} T}}$ on $x^{s.p}$, at the worst norm.",
+        f"most a multiple of $\\sqrt{{d^{s.p} T}}$ on $x^{s.p}$ at the worst norm, for $d$ from "
+        f"{s.untold_dims[0]} to {s.untold_dims[-1]} and $T$ from 10 to 100 times $d^{s.p}$.",
         quantity="exponents of T and of d in mean regret, less their predictions",
         target=target,
         kind="upper bound",
@@ -87,11 +88,12 @@ def _untold(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Claim:
         controls={"σ never narrows": by_role["control"]},
         rivals=neighbours(target),
         figure="unit_ball",
-        note=f"It runs from d = {s.untold_dims[0]} to {s.untold_dims[-1]}, with T from 10 to 100 times "
-        f"d^{s.p}. There its term d√T is still as large as the bound, so this cannot show that the bound is "
-        "reached. For that, see talk.unit-ball-told.",
-        revised="The first learner was told the norm, which the talk's is not. This one's least d was raised "
-        "from 5, where its regret is still nearly linear and the exponent of T was 0.64.",
+        note="The range of d is under a decade, so most of the evidence is the exponent of T. At such d this "
+        "learner's term d√T is as large as the bound, so this cannot show that the bound is reached. For "
+        "that, see talk.unit-ball-told.",
+        revised="The first learner was told the norm, which the talk's is not. With this one the claim was "
+        "contradicted at d = 5, where regret is still nearly linear (the exponent of T was 0.64), and the "
+        "least d was then raised.",
     )
 
 

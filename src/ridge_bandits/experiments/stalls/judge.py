@@ -59,8 +59,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note="The learner keeps the exact posterior, and pulls its most probable arms. With many arms, "
             f"from d = {s.arms_dims[0]} to {s.arms_dims[-1]}, the raw exponent is {raw}.",
             revised="Against plain d³ at d = 6 to 24 the claim was contradicted, with exponent -0.61. The "
-            "number of arms, the range of d, the statistic and the bound's exact form were all changed after "
-            "that.",
+            "number of arms, the range of d, the statistic and the bound's form were changed after that; an "
+            "earlier control had been replaced too.",
         ),
         Claim(
             id="talk.ids",

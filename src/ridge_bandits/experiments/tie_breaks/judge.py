@@ -23,7 +23,8 @@ def _advantage(uniform: pd.DataFrame, greedy: pd.DataFrame) -> str:
     slow, fast = (Sweep(runs, "pulls").points for runs in (uniform, greedy))
     ratios = [slow[d] / fast[d] for d in fast]
     return (
-        f"on x^{greedy['p'].iloc[0]} the uniform tie-break takes {interval(ratios[-1])} times as long, and "
+        f"on x^{greedy['p'].iloc[0]} (raw exponent {interval(exponent(list(fast), list(fast.values())))}) "
+        f"the uniform tie-break takes {interval(ratios[-1])} times as long, and "
         f"that ratio has exponent {interval(exponent(list(fast), ratios))}"
     )
 
@@ -34,12 +35,11 @@ def _greedy(by_tie: dict[str, pd.DataFrame], s: Settings, tolerances: Tolerances
         _advantage(by_tie["uniform"].query("p == @p"), own) for p, own in split(greedy, "p").items()
     ]
     late = greedy["pulls"] > _LATE * greedy.groupby("point")["pulls"].transform("median")
-    checked, inside = greedy[["checked", "in_live_set"]].sum()
     return Claim(
         id="talk.ucb-greedy",
         source="this project",
-        statement=f"From $d = {s.dims[0]}$ to ${s.dims[-1]}$, when its ties go to the least-squares fit, "
-        "Eluder-UCB's burn-in on $x^p$ grows no faster than SGD's. That is a factor $d$ below $d^{p+1}$.",
+        statement=f"From $d = {s.dims[0]}$ to ${s.dims[-1]}$, when its ties go to a local least-squares fit, "
+        r"Eluder-UCB's burn-in on $x^p$ grows no faster than $d^p$, or $d^2 \log d$ on $x^2$.",
         quantity=_OVER_THE_LAW,
         target=target,
         kind="upper bound",
@@ -48,13 +48,13 @@ def _greedy(by_tie: dict[str, pd.DataFrame], s: Settings, tolerances: Tolerances
         by=["p"],
         controls={"the uniform tie-break": by_tie["uniform"]},
         rivals=neighbours(target),
-        provided={f"all {checked:,.0f} actions that were checked lie in the set": checked == inside > 0},
         would_settle=tolerances.greedy_would_settle,
         figure="tie_breaks",
         note="A few small d prove no rate, and the talk's theorem says nothing of this tie-break. "
-        f"At d = {s.dims[-1]}, {'; '.join(advantages)}. Of {len(greedy):,} runs, {late.mean():.1%} take over "
-        f"{_LATE} times the median, and {np.isinf(greedy['pulls']).sum()} are still stuck after "
-        f"{s.horizon:g} times SGD's order. The fit is a local one, and is renewed after each batch.",
+        f"At d = {s.dims[-1]}, {'; '.join(advantages)}. A saving of a whole factor d would give the exponent "
+        f"1. Of {len(greedy):,} runs, {late.mean():.1%} take over {_LATE} times the median, and "
+        f"{np.isinf(greedy['pulls']).sum()} are still stuck after {s.horizon:g} times SGD's order. The "
+        "action is the set's centre, so it is in the set by construction, whatever the width.",
         revised="In pilot runs on other seeds the batches lengthened sooner, and burn-in on x² grew about as "
         "d^2.6. They now stay short for longer while rewards are low.",
     )
@@ -103,9 +103,7 @@ def _tails(rows: pd.DataFrame) -> pd.DataFrame:
 
 def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
     by_tie, regrets = split(data["ucb"], "tie_break"), data["regret"]
-    question = partial(
-        Claim, source="talk, lower bound for Eluder-UCB", target=Target(0), kind="open", by=["p"]
-    )
+    question = partial(Claim, source="this project", target=Target(0), kind="open", by=["p"])
     claims = [
         _greedy(by_tie, s, tolerances),
         question(
@@ -117,8 +115,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             runs=by_tie["sampled"],
             answers={"it keeps SGD's order": 0, "it is slower by a factor d": 1},
             figure="tie_breaks",
-            note=f"The fit is from d = {s.dims[0]} to {by_tie['sampled']['d'].max()}. The talk's other "
-            "open case, the regret of the greedy tie-break, is talk.ucb-greedy-regret.",
+            note=f"The fit is from d = {s.dims[0]} to {by_tie['sampled']['d'].max()}. The talk says nothing "
+            "of this tie-break. For the regret of the greedy one, see talk.ucb-greedy-regret.",
         ),
         question(
             id="talk.ucb-greedy-regret",

@@ -93,13 +93,15 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note=f"{fastest} {constants} The theorem leaves c open, so this tests how the curve scales. As "
             "ε₁ has a factor log(1/δ), the curve is early by a large constant. This reading is Theorem 8 of "
             "the published version. It changes the curve only on a link that is neither odd nor even, so one "
-            "case is x below 0 and x³ above. There the learner plays uniform actions.",
-            revised="At first only x² and x³ were fitted, where this reading changes nothing. On the "
-            "lopsided link, quieter noise proved to be no control, as the curve is near d and so is a "
-            "noiseless learner.",
+            "case is x below 0 and x³ above. There the learner plays uniform actions, and "
+            "is later than the curve by a factor of nearly d. So that case shows only that the repair is "
+            "enough.",
+            revised="At first only x² and x³ were fitted, where this reading changes nothing. The lopsided "
+            "case was then inconclusive, as quieter noise did not beat its curve, and its control was "
+            "changed to a known subspace.",
         ),
         claim(
-            uniform,
+            uniform.query("role != 'confined'"),
             "printed",
             id="talk.lower-bound-printed",
             source="talk, formal lower bound",

@@ -68,8 +68,9 @@ def claim(data: Results, s: Settings, tolerances: Tolerances) -> Claim:
         rivals=neighbours(target),
         figure="ucb_width",
         note=f"The β is fitted from d = {s.sweep.dims[0]} to {by_role['sweep']['d'].max()}.",
-        revised="A two-sided test of this quantile gave the exponent 0.78 on x³, and was inconclusive. As "
-        "the talk only bounds β from above, the test is now one-sided.",
+        revised="A two-sided test of this quantile gave the exponent 0.78 on x³ and was inconclusive, after "
+        "which the median was used. It is now the quantile again, one-sided as in the talk, with louder "
+        "noise in place of quieter as its control.",
     )
 
 
