@@ -35,6 +35,7 @@ def _greedy(by_tie: dict[str, pd.DataFrame], s: Settings, tolerances: Tolerances
         _advantage(by_tie["uniform"].query("p == @p"), own) for p, own in split(greedy, "p").items()
     ]
     late = greedy["pulls"] > _LATE * greedy.groupby("point")["pulls"].transform("median")
+    covered = greedy.query("d == d.max()").eval("needed <= beta").mean()
     return Claim(
         id="talk.ucb-greedy",
         source="this project",
@@ -54,7 +55,9 @@ def _greedy(by_tie: dict[str, pd.DataFrame], s: Settings, tolerances: Tolerances
         f"At d = {s.dims[-1]}, {'; '.join(advantages)}. A saving of a whole factor d would give the exponent "
         f"1. Of {len(greedy):,} runs, {late.mean():.1%} take over {_LATE} times the median, and "
         f"{np.isinf(greedy['pulls']).sum()} are still stuck after {s.horizon:g} times SGD's order. The "
-        "action is the set's centre, so it is in the set by construction, whatever the width.",
+        "action is the set's centre, so it is in the set by construction, whatever the width. "
+        f"But at β = {s.width:g}·d that set holds θ* throughout in only {covered:.0%} of the runs at the "
+        "largest d, a sign that the local fit is often not the best one.",
         revised="In pilot runs on other seeds the batches lengthened sooner, and burn-in on x² grew about as "
         "d^2.6. They now stay short for longer while rewards are low.",
     )
