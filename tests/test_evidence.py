@@ -205,5 +205,5 @@ def test_the_comparison_does_not_say_that_a_learner_which_stops_arriving_beats_u
 def test_a_search_ends_at_the_chance_of_success_that_it_states(trial_runs, success):
     promise = Promise.model_construct(trial_runs=trial_runs, confidence=0.9)
     stated = promise.success_at(promise.needed)
-    assert binom.sf(promise.needed - 1, trial_runs, stated) == pytest.approx(0.5, abs=0.01)
+    assert binom.sf(promise.needed - 1, trial_runs, stated) == pytest.approx(0.5)
     assert stated == pytest.approx(success, abs=0.01)

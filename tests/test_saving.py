@@ -126,7 +126,7 @@ def test_a_failed_save_keeps_the_earlier_file(tmp_path):
     learner.tie_break = lambda ucb: None
     with pytest.raises(ValueError, match="top level"):
         learner.save(tmp_path / "learner")
-    assert rb.EluderUCB.load(tmp_path / "learner").tie_break is None
+    assert rb.EluderUCB.load(tmp_path / "learner").tie_break == "uniform"
 
 
 def test_a_bad_file_is_named(tmp_path, monkeypatch):

@@ -20,11 +20,10 @@ class Promise(Block):
     promise_runs: Runs
 
     def success_at(self, needed: int) -> float:
-        """The chance of success at which a trial that needs so many passes half the time.
+        """The chance of success at which a trial that needs so many passes half the time."""
+        from scipy.special import betaincinv  # reading a config should not wait for SciPy
 
-        It is the median of a beta law, in Kerman's approximation.
-        """
-        return (needed - 1 / 3) / (self.trial_runs + 1 / 3)
+        return float(betaincinv(needed, self.trial_runs - needed + 1, 0.5))
 
     @property
     def needed(self) -> int:
