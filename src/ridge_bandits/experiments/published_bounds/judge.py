@@ -45,6 +45,8 @@ def _trajectory(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
         figure="learning_path",
         note=f"The fit is from d = {s.dims[0]:,} to {s.dims[-1]:,}, on the estimate's first passages. This "
         "is one learner, where the lower curve is about all of them.",
+        revised="The quiet control first ran at the two largest d alone, where it was not refused for p = 1. "
+        "It now runs at every d of the fit.",
     )
 
 

@@ -25,7 +25,7 @@ def plan(s: Settings) -> Iterator[Point]:
     for p, overlap in s.powers.items():
         for at in Reach(exact=[overlap], leap=[overlap, *s.dims]).pairs():
             yield Point(path, p=float(p), role="real" if at["d"] in s.dims else "compared", **at)
-        yield from (Point(path, p=float(p), role="quiet", engine="leap", d=d) for d in s.dims[-2:])
+        yield from (Point(path, p=float(p), role="quiet", engine="leap", d=d) for d in s.dims)
     yield from (Point(path, p=1.0, role="constant rate", engine="leap", d=d) for d in s.dims)
     for learner, factor, d in product(
         ["adaptive SGD", "link-free SGD", "uniform actions"], s.linear_factors, s.linear_dims
