@@ -453,7 +453,7 @@ stalls:
   many_arms: 0.0625  # about 1/μ arms, where the two terms of the bound meet
   few_arms_dims: [8, 24, 64]
   arms_runs: 384
-  ids_dims: [24, 48, 96]  # below these, a short burn-in is partly luck
+  ids_dims: [24, 40, 64]  # below these, a short burn-in is partly luck. d = 96 takes twenty minutes
   ids_particles: 256
   ids_runs: 16
   tolerances:

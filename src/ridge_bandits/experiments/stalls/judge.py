@@ -77,7 +77,8 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             note=f"The posterior is {s.ids_particles} particles, information is taken as the variance of the "
             f"mean reward, and the maximum is over 49 candidates. The fit is from d = {s.ids_dims[0]} to "
             f"{s.ids_dims[-1]}. So few particles may follow the true posterior poorly at the largest d.",
-            revised="A first fit from d = 8 to 32 gave 3.5, but there a short burn-in is partly luck.",
+            revised="A first fit from d = 8 to 32 gave 3.5, but there a short burn-in is partly luck. A "
+            "second, from d = 24 to 96, gave 3.3 [2.9, 3.8], and was too slow for the default run.",
         ),
     ]
     by_oracle = sweeps(data["oracle_model"], "oracle", "pulls")
