@@ -1,4 +1,4 @@
-# UCB and the exact engine at larger d, with more runs. About 45 minutes on 2 cores, or less on a cluster.
+# UCB and the exact engine at larger d, with more runs. Allow over an hour on 2 cores, or use a cluster.
 name: large
 
 jobs:
