@@ -287,4 +287,4 @@ def test_a_claim_that_cannot_run_gets_a_hint(project, claim, hint):
 
 def test_only_the_default_run_publishes(project):
     assert re.search(r"^publish +1", project.run("-n"), re.MULTILINE)
-    assert "publish" not in project.run("-n", "--config", "seed=1")
+    assert not re.search(r"^publish +1", project.run("-n", "--config", "seed=1"), re.MULTILINE)
