@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from pydantic import Field
+from scipy.special import betaincinv
 
 from ridge_bandits.evidence.settings import Block, Positive, Reach, Runs, Share, Some, SweepTolerances, Whole
 
@@ -21,8 +22,6 @@ class Promise(Block):
 
     def success_at(self, needed: int) -> float:
         """The chance of success at which a trial that needs so many passes half the time."""
-        from scipy.special import betaincinv  # reading a config should not wait for SciPy
-
         return float(betaincinv(needed, self.trial_runs - needed + 1, 0.5))
 
     @property

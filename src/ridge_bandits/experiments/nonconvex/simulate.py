@@ -24,27 +24,19 @@ def plan(s: Settings) -> Iterator[Point]:
         for engine in ["exact", "leap"]:
             yield Point(passage, schedule=schedule, plateau=s.plateau_slopes[-1], engine=engine, d=s.exact_d)
     for plateau in s.plateau_slopes:
-        yield Point(
-            crossing, shape=SHAPES[1], schedule="adaptive", cosine=0.0, plateau=plateau, engine="leap", d=s.d
-        )
+        yield _crossing_point(SHAPES[1], None, plateau, "leap", s.d)
         for shape, cosine in product(SHAPES, s.cosines):
-            yield Point(
-                crossing,
-                shape=shape,
-                schedule="fixed σ",
-                cosine=cosine,
-                plateau=plateau,
-                engine="leap",
-                d=s.d,
-            )
+            yield _crossing_point(shape, cosine, plateau, "leap", s.d)
     for engine in ["exact", "leap"]:
-        gentlest: dict[str, Any] = {
-            "shape": SHAPES[1],
-            "schedule": "adaptive",
-            "cosine": 0.0,
-            "plateau": s.plateau_slopes[-1],
-        }
-        yield Point(crossing, **gentlest, engine=engine, d=_WINDOW_OVERLAP * s.exact_d)
+        yield _crossing_point(SHAPES[1], None, s.plateau_slopes[-1], engine, _WINDOW_OVERLAP * s.exact_d)
+
+
+def _crossing_point(shape: str, cosine: float | None, plateau: float, engine: str, d: int) -> Point:
+    """With no cosine, σ is the adaptive schedule's."""
+    schedule = "adaptive" if cosine is None else "fixed σ"
+    return Point(
+        crossing, shape=shape, schedule=schedule, cosine=cosine or 0.0, plateau=plateau, engine=engine, d=d
+    )
 
 
 def _best_rates(link: str, d: int, cosine: float, level: float) -> list[tuple[float, ...]]:

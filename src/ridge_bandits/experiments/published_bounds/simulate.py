@@ -9,7 +9,7 @@ from ridge_bandits.engines.simulation import first_passage
 from ridge_bandits.evidence.points import Point
 from ridge_bandits.evidence.settings import Reach
 from ridge_bandits.experiments.published_bounds import Settings, power_link
-from ridge_bandits.experiments.trajectory_bound.simulate import first_moment
+from ridge_bandits.experiments.trajectory_bound.simulate import first_arrival, first_moment
 from ridge_bandits.problem.links import as_link
 from ridge_bandits.problem.noise import Noise
 from ridge_bandits.rules.link_free import LinkFreeSGD
@@ -56,10 +56,8 @@ def linear(s: Settings, seed: int, role: str, learner: str, factor: float, d: in
     horizon = _LINEAR_HORIZON * d**2
     if learner == "uniform actions":
         batch = math.ceil(factor * d / 32)
-        reached = (
-            first_moment(as_link("x"), d, batch, Noise(), horizon // (4 * batch), s.linear_runs, seed) >= 0.5
-        )
-        return {"pulls": np.where(reached.any(axis=0), batch * (reached.argmax(axis=0) + 1.0), math.inf)}
+        m = first_moment(as_link("x"), d, batch, Noise(), horizon // (4 * batch), s.linear_runs, seed)
+        return {"pulls": first_arrival(m, batch, 0.5)}
     rule = LinkFreeSGD(step=factor * LinkFreeSGD().step)
     options: dict[str, Any] = {"eta_factor": factor} if learner == "adaptive SGD" else {"rule": rule}
     options |= {"seed": seed, "engine": "exact", "noise": d**-0.5 if role == "quiet" else 1.0}

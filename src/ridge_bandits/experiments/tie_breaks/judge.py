@@ -20,12 +20,12 @@ def _over_sgds_law(runs: pd.DataFrame) -> Estimate:
 
 
 def _advantage(uniform: pd.DataFrame, greedy: pd.DataFrame) -> str:
-    slow, fast = (Sweep(runs, "pulls").points for runs in (uniform, greedy))
-    ratios = [slow[d] / fast[d] for d in fast]
+    slow, fast = (Sweep(runs, "pulls") for runs in (uniform, greedy))
+    ratios = [slow.points[d] / fast.points[d] for d in fast.points]
     return (
-        f"on x^{greedy['p'].iloc[0]} (raw exponent {interval(exponent(list(fast), list(fast.values())))}) "
+        f"on x^{greedy['p'].iloc[0]} (raw exponent {fast.exponent()}) "
         f"the uniform tie-break takes {interval(ratios[-1])} times as long, and "
-        f"that ratio has exponent {interval(exponent(list(fast), ratios))}"
+        f"that ratio has exponent {interval(exponent(list(fast.points), ratios))}"
     )
 
 

@@ -58,6 +58,12 @@ def first_moment(link: Link, d: int, batch: int, noise: Noise, rounds: int, runs
     return along / np.hypot(along, rest)
 
 
+def first_arrival(correlations: Array, batch: int, level: float) -> Array:
+    """The pulls until each run of `first_moment` first reaches the level, or infinity."""
+    reached = correlations >= level
+    return np.where(reached.any(axis=0), batch * (reached.argmax(axis=0) + 1.0), math.inf)
+
+
 def uniform_actions(s: Settings, seed: int, link: str, role: str, d: int) -> dict[str, Any]:
     """Batches are as long as still leaves noise, not the choice of actions, in charge.
 
@@ -67,5 +73,5 @@ def uniform_actions(s: Settings, seed: int, link: str, role: str, d: int) -> dic
     if role == "confined":
         d, runs = round(4 * d**0.25), s.runs
     batch = math.ceil(d * noise.scale**2)
-    reached = first_moment(as_link(link), d, batch, noise, _LOPSIDED_ROUNDS * d, runs, seed) >= s.level
-    return {"pulls": np.where(reached.any(axis=0), batch * (reached.argmax(axis=0) + 1.0), math.inf)}
+    m = first_moment(as_link(link), d, batch, noise, _LOPSIDED_ROUNDS * d, runs, seed)
+    return {"pulls": first_arrival(m, batch, s.level)}
