@@ -20,18 +20,22 @@ from ridge_bandits.pipeline.judging import judge
 from ridge_bandits.pipeline.simulating import simulate
 
 CI = run((Path(__file__).parents[1] / "config" / "ci.yaml").read_text())
-ELSEWHERE = {"ucb_failure", "comparison", "nonconvex"}  # the last two have no row that can pass
+ELSEWHERE = {"ucb_failure", "comparison"}  # the second has no row that can pass
 NOT_ABOUT_A_LEARNER = ("engine.", "lem2.", "lemB.")
 SLOW_WHEN_DEAF = {
     "stalls": 3,
     "warm_start": 2,
     "direction_search": 4,
     "tie_breaks": 2,
+    "nonconvex": 4,
 }  # runs; the others take 32
 SMALLER_WHEN_DEAF = {  # as every run goes on to its horizon
     "tie_breaks": {"dims": [16, 24], "other_dims": [24, 48], "regret_times": [1e4, 1e5, 1e6]},
+    "published_bounds": {"powers": {3: 32}, "linear_dims": [50, 100]},
+    "nonconvex": {"d": 256, "exact_d": 32, "plateau_slopes": [0.2, 0.3], "cosines": [0.5, 0.95]},
     "isotropic_sgd": {"dims": [16, 48]},
     "direction_search": {"played_dims": [32, 128]},
+    "warm_start": {"ucb_horizons": [1e6, 1e7]},  # a deaf UCB refits all the time
 }
 
 
@@ -41,8 +45,6 @@ def rows(name, folder):
         key: min(value, most) if key.endswith("runs") and isinstance(value, int) else value
         for key, value in CI.settings(name).items()
     }
-    if name == "warm_start":  # a deaf UCB refits all the time
-        block["ucb_horizons"] = [1e6, 1e7]
     block |= SMALLER_WHEN_DEAF.get(name, {})
     simulate(name, block, 0, folder / "data.parquet")
     judge(name, CI.values[name]["tolerances"], folder / "data.parquet", folder / "rows.json")
@@ -92,5 +94,6 @@ def test_no_row_about_a_learner_passes(name, tmp_path, monkeypatch, deafen):
     deafen(resting=True)
     found = rows(name, tmp_path)
     assert all((row.about != "learner") == row.id.startswith(NOT_ABOUT_A_LEARNER) for row in found)
-    judged = [row for row in found if row.about == "learner" and row.kind != "open"]
+    # That open question has no target to miss, and linear regret is a finite answer.
+    judged = [row for row in found if row.about == "learner" and row.id != "talk.ucb-greedy-regret"]
     assert [row.explain() for row in judged if not fails_for_a_cause(row)] == []

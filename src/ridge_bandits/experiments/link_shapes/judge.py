@@ -7,7 +7,16 @@ from ridge_bandits._support import Array
 from ridge_bandits.evidence.claims import Claim, Findings, at_least, at_most, near, neighbours
 from ridge_bandits.evidence.points import Results
 from ridge_bandits.evidence.statistics import Estimate, exponent, interval, resample, share
-from ridge_bandits.evidence.sweeps import Sweep, at_best, engines_agree, estimates, split, sweeps, tabulate
+from ridge_bandits.evidence.sweeps import (
+    Sweep,
+    at_best,
+    engines_agree,
+    estimates,
+    regret_growth,
+    split,
+    sweeps,
+    tabulate,
+)
 from ridge_bandits.experiments.link_shapes import Settings, Tolerances
 from ridge_bandits.theory.talk import upper_integral
 
@@ -23,12 +32,17 @@ def _worst_constants(runs: pd.DataFrame) -> dict[int, Array]:
 
 
 def _extra_exponents(runs: pd.DataFrame) -> dict[str, Estimate]:
-    """For x² the talk's integral has a factor log d, whose root is divided out."""
+    """For x² the talk's integral has a factor log d, whose root is divided out.
+
+    The times are multiples of d², where even linear regret is level in d. So T's exponent is judged too.
+    """
     found = {}
     for p, rows in split(runs, "p").items():
         worst = _worst_constants(rows)
         logs = np.log(list(worst))[:, None] ** (0.5 * (p == 2))
         found[f"p = {p:g}"] = interval(exponent(list(worst), list(worst.values()) / logs))
+        late = regret_growth(rows.query("d == d.max() and t >= t.max() / 101"))
+        found[f"p = {p:g}, in T"] = Estimate(*np.subtract(late, 0.5))
     return found
 
 
@@ -41,7 +55,8 @@ def _polynomial(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
         source="talk, examples",
         statement=r"For $x^p$ with $p \le 2$, concave powers included, adaptive SGD achieves regret "
         r"$d\sqrt{T}$ at every $T$, with no extra term. At $p = 2$ there is a factor $\sqrt{\log d}$.",
-        quantity="exponent of d in the largest value, over T, of mean regret over d√T",
+        quantity="exponent of d in the largest value, over T, of mean regret over d√T, and that of T in late "
+        "regret, less 1/2",
         target=target,
         kind="upper bound",
         check=_extra_exponents,
@@ -53,7 +68,8 @@ def _polynomial(rows: pd.DataFrame, s: Settings, tolerances: Tolerances) -> Clai
         note="The links are sign(x)·|x|^p, and T runs from d²/10 to 10,000·d². For the extra term beyond "
         "p = 2, see talk.phase-transition.",
         revised="The first test asked for a burn-in of exactly d². That is not the slide's claim, and a "
-        "learner can be faster when p < 1.",
+        "learner can be faster when p < 1. The second judged only the exponent of d, which a learner that "
+        "hears only noise passed too.",
     )
 
 
