@@ -20,7 +20,7 @@ _HEADS = {
     "burn_in_actions": "burn-in of actions",
     "binds_at_share_of_burn_in": "binds at this share of burn-in",
     "beats_ucb_from_d": "beats UCB from $d$",
-    "ucb_stall": "UCB's stall",
+    "ucb_stall": "UCB's stall, adversarial ties",
     "tests_share": "test's share",
     "times_log": r"$\eta \log(T/\delta)$",
     "from_d": "fit from $d$",

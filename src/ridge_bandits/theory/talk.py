@@ -80,7 +80,7 @@ def lower_arrival(
 
 
 def ucb_bound(link: str | Link, d: int) -> float:
-    """Eluder-UCB's stall: the maximum over K of min(K, d / f(√(log K / d))²)."""
+    """Eluder-UCB's stall under adversarial ties: the maximum over K of min(K, d / f(√(log K / d))²)."""
     link, d = as_link(link), check.dimension(d)
     log_k = np.linspace(0, min(d, 700), 20_001)
     with np.errstate(divide="ignore", over="ignore"):

@@ -13,6 +13,7 @@ def tie_breaks(data: Results, s: Settings, findings: Findings) -> Figure:
     schedule and pays for its initial test; adaptive SGD is ours. Hollow markers are from the leap engine.
     """
     figure, axes = plots.canvas(len(s.powers), aspect=0.8)
+    figure.suptitle(f"UCB's confidence set has β = {s.width:g}·$d$", fontsize="small", color="0.3")
     for ax, (p, rows) in zip(axes, findings.tables["tie_breaks"].groupby("p"), strict=True):
         rows = rows.assign(power=rows["d"].astype(float) ** p)
         plots.curves(ax, rows, "learner", over=lambda own: own["power"])

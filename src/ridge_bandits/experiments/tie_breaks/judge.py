@@ -116,21 +116,26 @@ def judge(data: Results, s: Settings, tolerances: Tolerances) -> Findings:
             quantity=_OVER_THE_LAW,
             check=_over_sgds_law,
             runs=by_tie["sampled"],
-            answers={"it keeps SGD's order": 0, "it is slower by a factor d": 1},
+            answers={
+                "it keeps SGD's order over these few small d, which proves no rate": 0,
+                "it is slower by a factor d": 1,
+            },
             figure="tie_breaks",
-            note=f"The fit is from d = {s.dims[0]} to {by_tie['sampled']['d'].max()}. The talk says nothing "
-            "of this tie-break. For the regret of the greedy one, see talk.ucb-greedy-regret.",
+            note=f"The fit is from d = {s.dims[0]} to {by_tie['sampled']['d'].max()}. Compare it with "
+            "talk.ucb-greedy over the same d alone, as that row may reach further. The talk says nothing of "
+            "this tie-break. For the regret of the greedy one, see talk.ucb-greedy-regret.",
         ),
         question(
             id="talk.ucb-greedy-regret",
-            statement="The greedy tie-break never explores on purpose. Is its regret still sublinear?",
+            statement="The greedy tie-break never explores on purpose. On $x^p$, is its regret sublinear?",
             quantity="exponent of T in the mean regret that is added after burn-in",
             check=regret_growth,
             runs=regrets.query("tie_break == 'greedy'"),
             answers={"yes, it is near √T": 0.5, "no, it is linear": 1},
             figure="greedy_ucb",
             note=f"It is measured at d = {s.regret_d} alone, in {s.regret_runs} runs on each link, from "
-            f"{s.regret_times[0]:g} to {s.regret_times[-1]:g} pulls. A rarer failure would not show.",
+            f"{s.regret_times[0]:g} to {s.regret_times[-1]:g} pulls. A rarer failure would not show. "
+            "On a link with a dead zone its regret can stay linear: see docs/learners.md.",
         ),
         _between(data["other_link"], s, tolerances),
     ]

@@ -64,7 +64,7 @@ def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
     """Median pulls from a uniform start until the actions are good, with 95% intervals. UCB is given the
     benefit of a width that is too narrow at small d, and valid only in the hundreds. SGD has Lemma 4.2's
     schedule and pays for its initial test; its hollow markers are from the leap engine. A narrower set moves
-    the crossings up. A black cross marks a race against a set that is shown to be too narrow, which settles
+    the crossings up. The black point is a race against a set that is shown to be too narrow, which settles
     that link. On a link with no race, the crossing holds for the width drawn.
     """
     figure, axes = plots.canvas(len(s.powers), aspect=0.8)
@@ -76,7 +76,7 @@ def ucb_failure(data: Results, s: Settings, findings: Findings) -> Figure:
             plots.points(ax, raced, "d", _RACED, f"_UCB in the race, at width {width:g}", float(d) ** p)
     overtaken = (crossings["how"] == "measured").any()
     title = "With a uniform tie-break, UCB pays an extra factor of $d$" if overtaken else "UCB against SGD"
-    raced = "; at a cross, a narrower one" * bool(s.run_races)
+    raced = "; at the black point, a narrower one" * bool(s.run_races)
     figure.supxlabel(
         f"UCB's confidence set has β = {s.narrower_width:g}·$d$" + raced, fontsize="small", color="0.3"
     )
