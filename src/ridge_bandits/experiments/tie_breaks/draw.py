@@ -13,13 +13,12 @@ def tie_breaks(data: Results, s: Settings, findings: Findings) -> Figure:
     schedule and pays for its initial test; adaptive SGD is ours. Hollow markers are from the leap engine.
     """
     figure, axes = plots.canvas(len(s.powers), aspect=0.8)
-    figure.suptitle(f"UCB's confidence set has β = {s.width:g}·$d$", fontsize="small", color="0.3")
     for ax, (p, rows) in zip(axes, findings.tables["tie_breaks"].groupby("p"), strict=True):
         rows = rows.assign(power=rows["d"].astype(float) ** p)
         plots.curves(ax, rows, "learner", over=lambda own: own["power"])
         plots.finish(ax, "dimension $d$", f"burn-in ÷ $d^{p}$", f"link $x^{p}$")
         ax.set_xticks(s.dims, map(str, s.dims))
-    figure.suptitle("UCB's burn-in depends on how it breaks ties", fontweight="bold")
+    figure.suptitle(f"UCB's burn-in depends on how it breaks ties (β = {s.width:g}·$d$)", fontweight="bold")
     plots.legend_below(figure, 3)
     return figure
 
